@@ -1,0 +1,35 @@
+"""Writing a file so that a crash or a full disk leaves the old one whole."""
+
+from __future__ import annotations
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from dcinspect.core.errors import InputError
+
+
+@contextmanager
+def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """Yield a file that replaces `path` once the block ends without an error. Failures are `InputError`s."""
+    target = Path(os.path.realpath(path))
+    partial = target.parent / f".{target.name[:64]}.{secrets.token_hex(4)}.part"
+    try:
+        if target.exists() and not target.is_file():
+            raise InputError("cannot write: it is not a regular file", path)
+        try:
+            with partial.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, partial)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write: {error.strerror or error}", path) from error

@@ -1,0 +1,1 @@
+"""GLdc, from its calls to the records that it sends to the tile accelerator."""

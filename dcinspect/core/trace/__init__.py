@@ -1,0 +1,1 @@
+"""Calls as immutable columns, and the files that hold them."""
