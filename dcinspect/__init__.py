@@ -24,4 +24,4 @@ def open(path: str | os.PathLike[str], profile: str | None = None, fixes: Mappin
     """Open any input format. Without `profile` and `fixes`, a file opens with the switches that it names."""
     from dcinspect.core.opening import open_capture
 
-    return open_capture(path, profile, fixes)
+    return open_capture(path, profile, fixes, run_scripts=True)

@@ -1,4 +1,4 @@
-"""Writing a file so that a crash or a full disk leaves the old one whole."""
+"""Reading a file with errors that name it, and writing one so that a crash or a full disk leaves the old one whole."""
 
 from __future__ import annotations
 
@@ -11,6 +11,20 @@ from pathlib import Path
 from typing import BinaryIO
 
 from dcinspect.core.errors import InputError
+
+
+@contextmanager
+def open_input(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """Yield a file to read. Failures, and `InputError`s from the block, are `InputError`s that name it."""
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            raise InputError("it is a folder" if os.path.isdir(path) else "it is not a regular file")
+        with open(path, "rb") as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"cannot read: {error.strerror or error}", path) from error
+    except InputError as error:
+        raise error.at(path) from None
 
 
 @contextmanager

@@ -47,6 +47,8 @@ def _layout(parameter: Parameter) -> str:
 
 _STRUCTS = [struct.Struct("<" + "".join(map(_layout, spec.parameters))) for spec in CALLS]
 _SCALAR = [all(not p.length and p.kind not in _INDIRECT for p in spec.parameters) for spec in CALLS]
+SCALAR_LAYOUTS = {spec: _STRUCTS[spec.opcode].format[1:] for spec in CALLS if _SCALAR[spec.opcode]}
+"""The `struct` codes of each call whose arguments are all single numbers."""
 
 
 def vector_length(pname: int) -> int:
@@ -83,6 +85,8 @@ def _flatten(parameter: Parameter, value: Any, sink: Sink) -> list[Any]:
         if not isinstance(value, Mapping) or not value.keys() <= CONFIG_FIELDS.keys():
             raise TypeError(f"must be an object with the fields {', '.join(CONFIG_FIELDS)}")
         return [_number(Kind.UINT, value.get(field, default)) for field, default in CONFIG_FIELDS.items()]
+    if kind is Kind.IDS and isinstance(value, Pointer):
+        return list(value)
     if kind is Kind.IDS:
         return list(sink.blob(np.array([_number(Kind.UINT, item) for item in _items(value)], "<u4").tobytes()))
     if kind is Kind.POINTER:

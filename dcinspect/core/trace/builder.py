@@ -15,7 +15,7 @@ from dcinspect.core.trace import op
 from dcinspect.core.trace.arguments import Pointer, pack
 from dcinspect.core.trace.pages import Page, PageFile
 from dcinspect.core.trace.storage import BLOB_PLACE, ChunkPage, PagedStorage, store_chunk
-from dcinspect.core.trace.table import BY_NAME, CALLS
+from dcinspect.core.trace.table import BY_NAME, CALLS, CallSpec
 from dcinspect.core.trace.trace import Chunk, Site, Trace, TraceInfo
 
 MAX_CALLS = 2_000_000_000
@@ -23,6 +23,8 @@ MAX_FRAMES = 2_000_000
 MAX_FRAME_CALLS = 16_000_000
 MAX_FRAME_WORDS = 96_000_000
 MAX_BLOB_BYTES = 256 * MIB
+MAX_BLOBS = 8_000_000
+MAX_SITES = 1_000_000
 _CHUNK_CALLS = 1 << 15
 _BLOB_PAGE_BYTES = 1 << 18
 DRAWING_OPS = [
@@ -32,6 +34,12 @@ DRAWING_OPS = [
     or spec.name in ("glDrawArrays", "glDrawElements")
 ]
 """The calls that make vertices."""
+
+
+def find_call(name: str) -> CallSpec:
+    if name not in BY_NAME:
+        raise InputError(f"{name[:60]!r} is not a call that dcinspect knows")
+    return BY_NAME[name]
 
 
 class TraceBuilder:
@@ -82,9 +90,7 @@ class TraceBuilder:
 
     def call(self, name: str, *values: Any, site: int = 0) -> None:
         """Add one call, with its arguments as `arguments.pack` takes them."""
-        spec = BY_NAME.get(name)
-        if spec is None:
-            raise InputError(f"{name[:60]!r} is not a call that dcinspect knows")
+        spec = find_call(name)
         self._args += pack(spec, values, self)
         if site:
             self._pad_sites()

@@ -1,0 +1,6 @@
+"""`python -m dcinspect`."""
+
+from dcinspect.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,97 @@
+"""Opens any input: picks its reader, then decides the switches to replay it with."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
+
+from dcinspect.core.errors import InputError
+from dcinspect.core.files import open_input
+from dcinspect.core.progress import Progress, no_progress
+from dcinspect.core.switches import DEFAULT_PROFILE, Switches
+
+if TYPE_CHECKING:
+    from dcinspect.core.capture import Capture
+    from dcinspect.core.trace.trace import Trace
+
+_HEAD_BYTES = 64
+
+
+class Format(NamedTuple):
+    name: str
+    reader: str
+    """`module:function`, imported when needed. It takes a Path and a Progress, and returns a Trace."""
+    extensions: tuple[str, ...]
+    magic: tuple[bytes, ...] = ()
+    """How such a file may begin. Content decides before the extension does."""
+    runs_code: bool = False
+
+
+FORMATS = (
+    Format("call log", "dcinspect.core.trace.call_log:read_call_log", (".jsonl", ".jsonl.gz", ".gz"), (b'{"format"',)),
+)
+
+
+def format_of(path: str | os.PathLike[str]) -> Format:
+    with open_input(path) as file:
+        head = file.read(_HEAD_BYTES)
+    if not head:
+        raise InputError("it is empty", path)
+    name = Path(path).name.lower()
+    matches = [known for known in FORMATS if head.startswith(known.magic)]
+    matches += [known for known in FORMATS if name.endswith(known.extensions)]
+    if not matches:
+        kinds = ", ".join(f"{known.name} ({' '.join(known.extensions)})" for known in FORMATS)
+        raise InputError(f"it is not a kind of file that dcinspect opens: {kinds}", path)
+    return matches[0]
+
+
+def is_script(path: str | os.PathLike[str]) -> bool:
+    """Whether opening the file would run it. False for a file that cannot be opened at all."""
+    try:
+        return format_of(path).runs_code
+    except InputError:
+        return False
+
+
+def read_trace(path: str | os.PathLike[str], progress: Progress = no_progress, *, run_scripts: bool = False) -> Trace:
+    found = format_of(path)
+    if found.runs_code and not run_scripts:
+        raise InputError(f"it is a {found.name}, and opening it would run its code", path)
+    try:
+        return resolve_name(found.reader)(Path(path), progress)
+    except InputError as error:
+        raise error.at(path) from None
+
+
+def open_capture(
+    path: str | os.PathLike[str],
+    profile: str | None = None,
+    fixes: Mapping[str, bool] | None = None,
+    progress: Progress = no_progress,
+    *,
+    run_scripts: bool = False,
+) -> Capture:
+    """`profile` replaces the switches that the file names, and `fixes` go on top of either."""
+    Switches.of(DEFAULT_PROFILE if profile is None else profile, fixes)  # Refuse a wrong name before a long read.
+    return capture_of(read_trace(path, progress, run_scripts=run_scripts), Path(path), profile, fixes)
+
+
+def open_demo(
+    profile: str | None = None, fixes: Mapping[str, bool] | None = None, progress: Progress = no_progress
+) -> Capture:
+    return capture_of(resolve_name("dcinspect.core.scene.demo:demo_trace")(progress), None, profile, fixes)
+
+
+def capture_of(
+    trace: Trace, path: Path | None = None, profile: str | None = None, fixes: Mapping[str, bool] | None = None
+) -> Capture:
+    """A trace under `profile`, or else under the stack that its program was built on."""
+    from dcinspect.core.capture import Capture
+
+    built_on = Switches.of(trace.info.profile or DEFAULT_PROFILE, {"sh4zam": trace.info.sh4zam})
+    switches = built_on if profile is None else Switches.of(profile)
+    return Capture(trace, switches.with_fixes(fixes or {}), path, profile is None and trace.info.profile is None)

@@ -1,0 +1,261 @@
+"""Reads a call log: JSON lines, one for each call, gzipped or not. docs/file-formats.md describes the format.
+
+Most lines of a game's log repeat, so each distinct line is parsed once into a *record*, which is its opcode as a
+32-bit word and then its argument words. numpy turns a block of records into columns.
+"""
+
+from __future__ import annotations
+
+import binascii
+import json
+import re
+import struct
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+
+from dcinspect.core.cache import MIB
+from dcinspect.core.errors import InputError
+from dcinspect.core.files import open_input
+from dcinspect.core.progress import Progress, no_progress
+from dcinspect.core.trace.arguments import SCALAR_LAYOUTS, Pointer, pack
+from dcinspect.core.trace.builder import MAX_BLOB_BYTES, MAX_BLOBS, MAX_FRAMES, MAX_SITES, TraceBuilder, find_call
+from dcinspect.core.trace.documents import check_version, expect, info_from_json, site_from_json, whole
+from dcinspect.core.trace.lines import line_blocks
+from dcinspect.core.trace.table import CallSpec, Kind, Parameter
+from dcinspect.core.trace.trace import Chunk, Trace, TraceInfo
+
+FORMAT = "dcinspect-calls"
+VERSION = 1
+SCREEN = {"width": 640, "height": 480}
+MAX_LINE_BYTES = 8 * MIB
+MAX_BLOB_LINE_BYTES = MAX_BLOB_BYTES * 4 // 3 + MIB
+MAX_SOURCE_CHARACTERS = 64 * MIB
+_FREE_LINES, _LINES_PER_CALL = 4_000_000, 16
+_MEMO_LINES, _MEMO_LINE_BYTES = 1 << 17, 400
+
+_AT = 0xFFFF
+"""The opcode of an "at" line's record, whose one word is a site."""
+_WORD = struct.Struct("<I")
+_SCALAR_CALLS = {spec.name: (struct.Struct("<I" + codes).pack, spec.opcode) for spec, codes in SCALAR_LAYOUTS.items()}
+_BLOB_LINE = re.compile(rb'\s*\[\s*"blob"\s*,\s*\d+\s*,\s*"[^"]*"\s*\]\s*')
+_NAMED_FLOAT = re.compile(r"-?(inf|nan)|0x[0-9a-f]{8}|0x[0-9a-f]{16}")
+
+
+def read_call_log(path: Path, progress: Progress = no_progress) -> Trace:
+    reader = _Reader(path.name)
+    with open_input(path) as file:
+        try:
+            for lines in line_blocks(file, MAX_BLOB_LINE_BYTES, progress):
+                reader.add(lines)
+        except InputError as error:
+            raise error.at(path, f"line {reader.lines_read + 1}") from None
+        return reader.finish()
+
+
+class _Records(dict[bytes, bytes]):
+    """The record of each line seen lately. `parse` makes those that are not calls with plain numbers."""
+
+    def __init__(self, parse: Callable[[bytes], bytes]) -> None:
+        self._parse = parse
+
+    def __missing__(self, line: bytes) -> bytes:
+        if len(line) > _MEMO_LINE_BYTES:
+            return self._parse(line)
+        try:
+            values = orjson.loads(line)
+            pack_record, values[0] = _SCALAR_CALLS[values[0]]
+            record = self[line] = pack_record(*values)
+        except (ValueError, LookupError, TypeError, OverflowError, struct.error):
+            return self._parse(line)
+        return record
+
+
+class _Reader:
+    def __init__(self, name: str) -> None:
+        self.lines_read = 0
+        self._name = name
+        self._builder = TraceBuilder()
+        self._records = _Records(self._parse)
+        self._info: TraceInfo | None = None
+        self._prologue = 0
+        self._blobs: dict[int, int] = {}
+        self._sites: dict[int, int] = {}
+        self._site = 0
+        self._sources: dict[str, list[str]] = {}
+        self._source_characters = 0
+        self._definitions = {"blob": self._define_blob, "site": self._define_site, "source": self._define_source}
+
+    def add(self, lines: list[bytes]) -> None:
+        if self._info is None:
+            lines = self._take_header(lines)
+        records: list[bytes] = []
+        try:
+            records.extend(map(self._records.__getitem__, lines))
+        except InputError:
+            self.lines_read += len(records)
+            raise
+        self._builder.extend(self._columns(records))
+        if self.lines_read > _FREE_LINES + _LINES_PER_CALL * self._builder.call_count:
+            raise InputError(f"it has more than {_FREE_LINES:,} lines without calls, which is the limit")
+        self.lines_read += len(lines)
+        if len(self._records) > _MEMO_LINES:
+            self._records.clear()
+
+    def finish(self) -> Trace:
+        if self._info is None:
+            raise InputError("it is empty")
+        sources = {name: "".join(parts) for name, parts in self._sources.items()}
+        trace = self._builder.finish(replace(self._info, sources={**self._info.sources, **sources}))
+        if self._prologue >= trace.frame_count:
+            raise InputError(f"it holds no frame after its prologue of {self._prologue}")
+        return replace(trace, prologue=self._prologue)
+
+    def _take_header(self, lines: list[bytes]) -> list[bytes]:
+        """Read the first line that is not blank, and return those after it."""
+        for position, line in enumerate(lines):
+            if line.strip():
+                self._read_header(line)
+                self.lines_read += 1
+                return lines[position + 1 :]
+            self.lines_read += 1
+        return []
+
+    def _read_header(self, line: bytes) -> None:
+        if line.startswith((b"\xff\xfe", b"\xfe\xff")):
+            raise InputError("it is UTF-16 text; save it as UTF-8")
+        header = _load(line) if line.lstrip().startswith(b"{") else {}
+        if header.get("format") != FORMAT:
+            raise InputError(f'a call log begins with the line {{"format":"{FORMAT}","version":{VERSION}}}')
+        check_version(header.get("version"), VERSION, "call log")
+        if any(header.get(side, size) != size for side, size in SCREEN.items()):
+            raise InputError("only a screen of {width}x{height} is modelled".format(**SCREEN))
+        self._prologue = whole(header.get("prologue", 0), "prologue", MAX_FRAMES)
+        self._info = info_from_json(header.get("info", {}), self._name)
+
+    def _columns(self, records: list[bytes]) -> Chunk:
+        sizes = np.fromiter(map(len, records), np.int32, len(records)) >> 2
+        sizes = sizes[sizes > 0]
+        words, heads = np.frombuffer(b"".join(records), "<u4"), np.cumsum(sizes) - sizes
+        ops = words[heads]
+        marks = ops == _AT
+        sites = np.zeros(0, np.uint32)
+        is_argument = np.ones(len(words), bool)
+        is_argument[heads] = is_argument[heads[marks] + 1] = False
+        if self._site or marks.any():
+            named = np.concatenate(([self._site], words[heads[marks] + 1])).astype(np.uint32)
+            sites, self._site = named[np.cumsum(marks)][~marks], int(named[-1])
+        return Chunk(ops[~marks].astype(np.uint16), words[is_argument], sites)
+
+    def _parse(self, line: bytes) -> bytes:
+        record = b""
+        if line.strip():
+            values = _load(line)
+            if type(values) is not list or not values or type(values[0]) is not str:
+                raise InputError('a line must be an array that begins with a name, such as ["glBegin", 4]')
+            name, *arguments = values
+            if name in self._definitions:
+                self._definitions[name](arguments)
+                return b""
+            record = self._at(arguments) if name == "at" else self._call(find_call(name), arguments)
+        if len(line) <= _MEMO_LINE_BYTES:
+            self._records[line] = record
+        return record
+
+    def _call(self, spec: CallSpec, values: list[Any]) -> bytes:
+        exact: list[tuple[int, bytes]] = []
+        if len(values) == len(spec.parameters):
+            try:
+                values = [self._argument(*pair, exact) for pair in zip(spec.parameters, values, strict=True)]
+            except InputError as error:
+                raise InputError(f"{spec.name}: {error}") from None
+        words = pack(spec, values, self._builder)
+        for start, bits in exact:
+            words = words[:start] + bits + words[start + len(bits) :]
+        return _WORD.pack(spec.opcode) + words
+
+    def _argument(self, parameter: Parameter, value: Any, exact: list[tuple[int, bytes]]) -> Any:
+        """The value as `pack` takes it. Floats given as bits go to `exact`, with their byte offsets."""
+        kind = parameter.kind
+        if type(value) is dict and kind in (Kind.POINTER, Kind.IDS):
+            return self._pointer(value)
+        if type(value) is dict and kind is Kind.TEXTURE:
+            return whole(value.get("texture"), "a texture's id")
+        if kind not in (Kind.FLOAT, Kind.DOUBLE):
+            return value
+        if type(value) is not list:
+            return _float(parameter, 0, value, exact)
+        return [_float(parameter, *item, exact) for item in enumerate(value)] if str in map(type, value) else value
+
+    def _pointer(self, value: dict[str, Any]) -> Pointer:
+        if "blob" not in value or not value.keys() <= {"blob", "offset"}:
+            raise InputError('a pointer is {"blob": ID}, {"blob": ID, "offset": N} or null')
+        if (blob := whole(value["blob"], "a blob's id", 1 << 64)) not in self._blobs:
+            raise InputError(f"no line before this one defines blob {blob}")
+        return Pointer(self._blobs[blob], whole(value.get("offset", 0), "an offset"))
+
+    def _at(self, values: list[Any]) -> bytes:
+        if len(values) != 1:
+            raise InputError('an "at" line is ["at", ID] or ["at", null]')
+        if values[0] is not None and whole(values[0], "a site's id", 1 << 64) not in self._sites:
+            raise InputError(f"no line before this one defines site {values[0]}")
+        return _WORD.pack(_AT) + _WORD.pack(self._sites.get(values[0], 0))
+
+    def _define_blob(self, values: list[Any]) -> None:
+        if len(values) != 2:
+            raise InputError('a blob is ["blob", ID, "base64"]')
+        try:
+            data = binascii.a2b_base64(expect(values[1], str, "a blob's data"), strict_mode=True)
+        except ValueError as error:
+            raise InputError(f"a blob's data is not base64 ({error})") from None
+        self._define(self._blobs, "blob", MAX_BLOBS, values[0], self._builder.blob(data).blob)
+
+    def _define_site(self, values: list[Any]) -> None:
+        number = self._builder.site(site_from_json(values[1:]))
+        self._define(self._sites, "site", MAX_SITES, values[0], number)
+
+    def _define(self, numbers: dict[int, int], what: str, limit: int, name: Any, number: int) -> None:
+        if numbers.get(whole(name, f"a {what}'s id", 1 << 64), number) != number:
+            self._records.clear()  # The same line now means something else.
+        numbers[name] = number
+        if len(numbers) > limit:
+            raise InputError(f"it has more than {limit:,} {what}s, which is the limit")
+
+    def _define_source(self, values: list[Any]) -> None:
+        if len(values) != 2:
+            raise InputError('a source file is ["source", "name", "text"]')
+        name, text = (expect(value, str, "a source file's name and text") for value in values)
+        self._source_characters += len(name) + len(text)
+        if self._source_characters > MAX_SOURCE_CHARACTERS:
+            raise InputError(f"its source files are past the limit of {MAX_SOURCE_CHARACTERS // MIB} MiB")
+        self._sources.setdefault(name, []).append(text)
+
+
+def _float(parameter: Parameter, element: int, value: Any, exact: list[tuple[int, bytes]]) -> Any:
+    """JSON has no NaN or infinity, so they come as text. A Python float would not keep every NaN's bits."""
+    if type(value) is not str or not _NAMED_FLOAT.fullmatch(value):
+        return value
+    if not value.startswith("0x"):
+        return float(value)
+    bits, size = bytes.fromhex(value[2:])[::-1], 8 if parameter.kind is Kind.DOUBLE else 4
+    if len(bits) != size:
+        return value
+    exact.append((4 * parameter.offset + size * element, bits))
+    return 0.0
+
+
+def _load(line: bytes) -> Any:
+    if len(line) > MAX_LINE_BYTES and not _BLOB_LINE.fullmatch(line):
+        raise InputError(f"the line is longer than the limit of {MAX_LINE_BYTES // MIB} MiB")
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError as error:
+        try:
+            # Python's json module writes NaN and Infinity bare, and only it reads them.
+            return json.loads(line.decode())
+        except (ValueError, RecursionError):
+            raise InputError(f"it is not valid JSON ({error.msg}, at column {error.colno})") from None

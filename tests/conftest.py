@@ -1,0 +1,52 @@
+"""What every test gets: Qt without a display, and user folders that are not the user's."""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+import platformdirs
+import pytest
+
+SHARED = Path(__file__).parent.parent.parent / "shared"
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Compiled kernels are named by a hash of their source, so the tests can share them with the app and start it warm.
+os.environ.setdefault("DCINSPECT_CACHE", platformdirs.user_cache_dir("dcinspect", appauthor=False))
+
+
+@pytest.fixture(autouse=True)
+def user_folders(tmp_path_factory, monkeypatch):
+    """Give each test empty folders for settings, recent files and recovery data."""
+    home = tmp_path_factory.mktemp("user")
+    for kind in ("config", "data", "state", "cache"):
+        folder = home / kind
+        monkeypatch.setenv(f"XDG_{kind.upper()}_HOME", str(folder))
+        # Windows does not read those variables.
+        monkeypatch.setattr(platformdirs, f"user_{kind}_path", lambda *_, to=folder, **__: to / "dcinspect")
+        monkeypatch.setattr(platformdirs, f"user_{kind}_dir", lambda *_, to=folder, **__: str(to / "dcinspect"))
+    if qt := sys.modules.get("PySide6.QtCore"):
+        for form in (qt.QSettings.Format.NativeFormat, qt.QSettings.Format.IniFormat):
+            qt.QSettings.setPath(form, qt.QSettings.Scope.UserScope, str(home / "config"))
+    return home
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of reference data beside the checkout."""
+    if not (SHARED / "reference").is_dir():
+        pytest.skip("the reference data is not beside this checkout")
+    return SHARED
+
+
+@pytest.fixture
+def fuzz_seeds():
+    """`for seed in fuzz_seeds(200)` counts to 200, and then on until DCINSPECT_FUZZ_SECONDS have passed."""
+
+    def seeds(least):
+        end, seed = time.monotonic() + float(os.environ.get("DCINSPECT_FUZZ_SECONDS", 0)), 0
+        while seed < least or time.monotonic() < end:
+            yield seed
+            seed += 1
+
+    return seeds
