@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -28,13 +28,18 @@ def open_input(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """Yield a file that replaces `path` once the block ends without an error. Failures are `InputError`s."""
+def atomic_write(path: str | os.PathLike[str], release: Callable[[Path], None] | None = None) -> Iterator[BinaryIO]:
+    """Yield a file that replaces `path` once the block ends without an error. Failures are `InputError`s.
+
+    Where the system refuses to replace a file that is open, `release` is asked to close it.
+    """
     target = Path(os.path.realpath(path))
     partial = target.parent / f".{target.name[:64]}.{secrets.token_hex(4)}.part"
     try:
         if target.exists() and not target.is_file():
             raise InputError("cannot write: it is not a regular file", path)
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError("cannot write: it is read-only", path)
         try:
             with partial.open("xb") as file:
                 yield file
@@ -42,7 +47,13 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
                 os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, partial)
-            partial.replace(target)
+            try:
+                partial.replace(target)
+            except PermissionError:
+                if release is None:
+                    raise
+                release(target)
+                partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,6 +13,7 @@ from dcinspect.core.errors import InputError
 from dcinspect.core.files import open_input
 from dcinspect.core.progress import Progress, no_progress
 from dcinspect.core.switches import DEFAULT_PROFILE, Switches
+from dcinspect.core.trace.saved_state import SavedCapture
 
 if TYPE_CHECKING:
     from dcinspect.core.capture import Capture
@@ -23,7 +25,7 @@ _HEAD_BYTES = 64
 class Format(NamedTuple):
     name: str
     reader: str
-    """`module:function`, imported when needed. It takes a Path and a Progress, and returns a Trace."""
+    """`module:function`, imported when needed. From a Path and a Progress, it makes a Trace or a SavedCapture."""
     extensions: tuple[str, ...]
     magic: tuple[bytes, ...] = ()
     """How such a file may begin. Content decides before the extension does."""
@@ -31,6 +33,7 @@ class Format(NamedTuple):
 
 
 FORMATS = (
+    Format("capture", "dcinspect.core.trace.capture_file:read_capture", (".dccap",), (b"\x89DCCAP",)),
     Format("call log", "dcinspect.core.trace.call_log:read_call_log", (".jsonl", ".jsonl.gz", ".gz"), (b'{"format"',)),
 )
 
@@ -58,13 +61,24 @@ def is_script(path: str | os.PathLike[str]) -> bool:
 
 
 def read_trace(path: str | os.PathLike[str], progress: Progress = no_progress, *, run_scripts: bool = False) -> Trace:
+    return _read(path, progress, run_scripts).trace
+
+
+def _read(path: str | os.PathLike[str], progress: Progress, run_scripts: bool) -> SavedCapture:
     found = format_of(path)
     if found.runs_code and not run_scripts:
         raise InputError(f"it is a {found.name}, and opening it would run its code", path)
     try:
-        return resolve_name(found.reader)(Path(path), progress)
+        content = resolve_name(found.reader)(Path(path), progress)
     except InputError as error:
         raise error.at(path) from None
+    return content if isinstance(content, SavedCapture) else _as_built(content)
+
+
+def _as_built(trace: Trace) -> SavedCapture:
+    """A trace with the stack that its program was built on, or else with the default one."""
+    switches = Switches.of(trace.info.profile or DEFAULT_PROFILE, {"sh4zam": trace.info.sh4zam})
+    return SavedCapture(trace, switches, assumed_profile=trace.info.profile is None)
 
 
 def open_capture(
@@ -77,7 +91,7 @@ def open_capture(
 ) -> Capture:
     """`profile` replaces the switches that the file names, and `fixes` go on top of either."""
     Switches.of(DEFAULT_PROFILE if profile is None else profile, fixes)  # Refuse a wrong name before a long read.
-    return capture_of(read_trace(path, progress, run_scripts=run_scripts), Path(path), profile, fixes)
+    return _capture(_read(path, progress, run_scripts), Path(path), profile, fixes)
 
 
 def open_demo(
@@ -90,8 +104,12 @@ def capture_of(
     trace: Trace, path: Path | None = None, profile: str | None = None, fixes: Mapping[str, bool] | None = None
 ) -> Capture:
     """A trace under `profile`, or else under the stack that its program was built on."""
+    return _capture(_as_built(trace), path, profile, fixes)
+
+
+def _capture(saved: SavedCapture, path: Path | None, profile: str | None, fixes: Mapping[str, bool] | None) -> Capture:
     from dcinspect.core.capture import Capture
 
-    built_on = Switches.of(trace.info.profile or DEFAULT_PROFILE, {"sh4zam": trace.info.sh4zam})
-    switches = built_on if profile is None else Switches.of(profile)
-    return Capture(trace, switches.with_fixes(fixes or {}), path, profile is None and trace.info.profile is None)
+    switches = saved.switches if profile is None else replace(Switches.of(profile), free_ram=saved.switches.free_ram)
+    assumed = saved.assumed_profile and profile is None
+    return Capture(saved.trace, switches.with_fixes(fixes or {}), path, assumed, saved.annotations)

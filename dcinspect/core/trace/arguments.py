@@ -85,11 +85,9 @@ def _flatten(parameter: Parameter, value: Any, sink: Sink) -> list[Any]:
         if not isinstance(value, Mapping) or not value.keys() <= CONFIG_FIELDS.keys():
             raise TypeError(f"must be an object with the fields {', '.join(CONFIG_FIELDS)}")
         return [_number(Kind.UINT, value.get(field, default)) for field, default in CONFIG_FIELDS.items()]
-    if kind is Kind.IDS and isinstance(value, Pointer):
-        return list(value)
-    if kind is Kind.IDS:
+    if kind is Kind.IDS and value is not None and not isinstance(value, Pointer):
         return list(sink.blob(np.array([_number(Kind.UINT, item) for item in _items(value)], "<u4").tobytes()))
-    if kind is Kind.POINTER:
+    if kind in (Kind.POINTER, Kind.IDS):
         if isinstance(value, bytes | bytearray | memoryview | np.ndarray):
             value = sink.blob(value.tobytes() if isinstance(value, np.ndarray) else bytes(value))
         if value is not None and not isinstance(value, Pointer):

@@ -169,7 +169,7 @@ class TraceBuilder:
         self._sites.frombytes(bytes(4 * (len(self._ops) - len(self._sites))))
 
     def _close_chunk(self, count: int) -> None:
-        if not count:
+        if count <= 0:
             return
         if self._sites:
             self._pad_sites()

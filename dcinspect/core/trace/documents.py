@@ -12,6 +12,7 @@ from dcinspect.core.switches import PROFILES
 from dcinspect.core.trace.trace import Site, TraceInfo
 
 Value = TypeVar("Value")
+NEWER = "which this dcinspect does not know; it comes from a newer one, so please upgrade"
 _TYPE_NAMES = {str: "text", int: "a whole number", bool: "true or false", list: "an array", dict: "an object"}
 
 

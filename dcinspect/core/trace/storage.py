@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcinspect.core.errors import InputError
 from dcinspect.core.trace.pages import Page, PageFile
 from dcinspect.core.trace.trace import Chunk
 
@@ -24,9 +23,19 @@ class ChunkPage(NamedTuple):
     sites: int
 
 
+def chunk_bytes(chunk: Chunk) -> bytes:
+    columns = ((chunk.args, "<u4"), (chunk.sites, "<u4"), (chunk.ops, "<u2"))
+    return b"".join(np.ascontiguousarray(column, kind).data for column, kind in columns)
+
+
 def store_chunk(pages: PageFile, chunk: Chunk) -> ChunkPage:
-    data = b"".join(column.tobytes() for column in (chunk.args, chunk.sites, chunk.ops))
-    return ChunkPage(pages.append(data), len(chunk.args), len(chunk.sites))
+    return ChunkPage(pages.append(chunk_bytes(chunk)), len(chunk.args), len(chunk.sites))
+
+
+def load_chunk(pages: PageFile, stored: ChunkPage) -> Chunk:
+    data, ops_start = pages.read(stored.page), 4 * (stored.words + stored.sites)
+    wide = data[:ops_start].view(np.uint32)
+    return Chunk(data[ops_start:].view(np.uint16), wide[: stored.words], wide[stored.words :])
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +46,7 @@ class PagedStorage:
     blob_places: np.ndarray
 
     def chunk(self, number: int) -> Chunk:
-        page, words, sites = self.chunks[number]
-        data, ops_start = self.pages.read(page), 4 * (words + sites)
-        if ops_start > len(data) or len(data) % 2:
-            raise InputError("the page is too short for its calls")
-        wide = data[:ops_start].view(np.uint32)
-        return Chunk(data[ops_start:].view(np.uint16), wide[:words], wide[words:])
+        return load_chunk(self.pages, self.chunks[number])
 
     def blob(self, number: int) -> np.ndarray:
         if not 1 <= number <= len(self.blob_places):

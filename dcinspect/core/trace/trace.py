@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -126,6 +127,8 @@ class Trace:
     """A chunk's site n is `sites[n - 1]`; 0 is unknown."""
     prologue: int = 0
     info: TraceInfo = field(default_factory=TraceInfo)
+    path: Path | None = None
+    """The file that chunks still load from, for errors to name."""
 
     @cached_property
     def _chunks(self) -> SizedCache[Chunk]:
@@ -152,7 +155,7 @@ class Trace:
             if len(chunk.ops) != stop - first or not np.array_equal(first + swaps + 1, ends):
                 raise InputError("the calls do not match the index of frames")
         except InputError as error:
-            raise error.at(self.info.name, f"chunk {number}") from None
+            raise error.at(self.path or self.info.name, f"chunk {number}") from None
         return chunk
 
     def locate(self, call: int) -> tuple[Chunk, int]:
