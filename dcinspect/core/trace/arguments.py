@@ -47,8 +47,6 @@ def _layout(parameter: Parameter) -> str:
 
 _STRUCTS = [struct.Struct("<" + "".join(map(_layout, spec.parameters))) for spec in CALLS]
 _SCALAR = [all(not p.length and p.kind not in _INDIRECT for p in spec.parameters) for spec in CALLS]
-SCALAR_LAYOUTS = {spec: _STRUCTS[spec.opcode].format[1:] for spec in CALLS if _SCALAR[spec.opcode]}
-"""The `struct` codes of each call whose arguments are all single numbers."""
 
 
 def vector_length(pname: int) -> int:

@@ -1,7 +1,7 @@
 """Reads a call log: JSON lines, one for each call, gzipped or not. docs/file-formats.md describes the format.
 
-Most lines of a game's log repeat, so each distinct line is parsed once into a *record*, which is its opcode as a
-32-bit word and then its argument words. numpy turns a block of records into columns.
+Each line becomes a *record*: its opcode as a 32-bit word, then its argument words. `line_scanner` makes those of
+calls with plain numbers. The others go through JSON, once for each distinct line. numpy turns records into columns.
 """
 
 from __future__ import annotations
@@ -22,9 +22,10 @@ from dcinspect.core.cache import MIB
 from dcinspect.core.errors import InputError
 from dcinspect.core.files import open_input
 from dcinspect.core.progress import Progress, no_progress
-from dcinspect.core.trace.arguments import SCALAR_LAYOUTS, Pointer, pack
+from dcinspect.core.trace.arguments import Pointer, pack
 from dcinspect.core.trace.builder import MAX_BLOB_BYTES, MAX_BLOBS, MAX_FRAMES, MAX_SITES, TraceBuilder, find_call
 from dcinspect.core.trace.documents import check_version, expect, info_from_json, site_from_json, whole
+from dcinspect.core.trace.line_scanner import scan
 from dcinspect.core.trace.lines import line_blocks
 from dcinspect.core.trace.table import CallSpec, Kind, Parameter
 from dcinspect.core.trace.trace import Chunk, Trace, TraceInfo
@@ -41,8 +42,8 @@ _MEMO_LINES, _MEMO_LINE_BYTES = 1 << 17, 400
 _AT = 0xFFFF
 """The opcode of an "at" line's record, whose one word is a site."""
 _WORD = struct.Struct("<I")
-_SCALAR_CALLS = {spec.name: (struct.Struct("<I" + codes).pack, spec.opcode) for spec, codes in SCALAR_LAYOUTS.items()}
 _BLOB_LINE = re.compile(rb'\s*\[\s*"blob"\s*,\s*\d+\s*,\s*"[^"]*"\s*\]\s*')
+_STRING_OR_MINUS_ZERO = re.compile(rb'"(?:[^"\\]|\\.)*+"?|(?<![eE])-0(?![\d.eE])')
 _NAMED_FLOAT = re.compile(r"-?(inf|nan)|0x[0-9a-f]{8}|0x[0-9a-f]{16}")
 
 
@@ -50,29 +51,21 @@ def read_call_log(path: Path, progress: Progress = no_progress) -> Trace:
     reader = _Reader(path.name)
     with open_input(path) as file:
         try:
-            for lines in line_blocks(file, MAX_BLOB_LINE_BYTES, progress):
-                reader.add(lines)
+            for text in line_blocks(file, MAX_BLOB_LINE_BYTES, progress):
+                reader.add(text)
         except InputError as error:
             raise error.at(path, f"line {reader.lines_read + 1}") from None
         return reader.finish()
 
 
 class _Records(dict[bytes, bytes]):
-    """The record of each line seen lately. `parse` makes those that are not calls with plain numbers."""
+    """The record of each line that was parsed lately."""
 
     def __init__(self, parse: Callable[[bytes], bytes]) -> None:
         self._parse = parse
 
     def __missing__(self, line: bytes) -> bytes:
-        if len(line) > _MEMO_LINE_BYTES:
-            return self._parse(line)
-        try:
-            values = orjson.loads(line)
-            pack_record, values[0] = _SCALAR_CALLS[values[0]]
-            record = self[line] = pack_record(*values)
-        except (ValueError, LookupError, TypeError, OverflowError, struct.error):
-            return self._parse(line)
-        return record
+        return self._parse(line)
 
 
 class _Reader:
@@ -90,19 +83,15 @@ class _Reader:
         self._source_characters = 0
         self._definitions = {"blob": self._define_blob, "site": self._define_site, "source": self._define_source}
 
-    def add(self, lines: list[bytes]) -> None:
+    def add(self, text: bytes) -> None:
         if self._info is None:
-            lines = self._take_header(lines)
-        records: list[bytes] = []
-        try:
-            records.extend(map(self._records.__getitem__, lines))
-        except InputError:
-            self.lines_read += len(records)
-            raise
-        self._builder.extend(self._columns(records))
+            text = self._take_header(text)
+        if text:
+            sizes, words = self._records_of(text)
+            self._builder.extend(self._columns(sizes[sizes > 0], words))
+            self.lines_read += len(sizes)
         if self.lines_read > _FREE_LINES + _LINES_PER_CALL * self._builder.call_count:
             raise InputError(f"it has more than {_FREE_LINES:,} lines without calls, which is the limit")
-        self.lines_read += len(lines)
         if len(self._records) > _MEMO_LINES:
             self._records.clear()
 
@@ -115,20 +104,20 @@ class _Reader:
             raise InputError(f"it holds no frame after its prologue of {self._prologue}")
         return replace(trace, prologue=self._prologue)
 
-    def _take_header(self, lines: list[bytes]) -> list[bytes]:
+    def _take_header(self, text: bytes) -> bytes:
         """Read the first line that is not blank, and return those after it."""
-        for position, line in enumerate(lines):
-            if line.strip():
-                self._read_header(line)
-                self.lines_read += 1
-                return lines[position + 1 :]
+        content = text.lstrip()
+        self.lines_read += text.count(b"\n", 0, len(text) - len(content))
+        if content:
+            line, _, content = content.partition(b"\n")
+            self._read_header(line)
             self.lines_read += 1
-        return []
+        return content
 
     def _read_header(self, line: bytes) -> None:
         if line.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise InputError("it is UTF-16 text; save it as UTF-8")
-        header = _load(line) if line.lstrip().startswith(b"{") else {}
+        header = _load(line) if line.startswith(b"{") else {}
         if header.get("format") != FORMAT:
             raise InputError(f'a call log begins with the line {{"format":"{FORMAT}","version":{VERSION}}}')
         check_version(header.get("version"), VERSION, "call log")
@@ -137,10 +126,26 @@ class _Reader:
         self._prologue = whole(header.get("prologue", 0), "prologue", MAX_FRAMES)
         self._info = info_from_json(header.get("info", {}), self._name)
 
-    def _columns(self, records: list[bytes]) -> Chunk:
-        sizes = np.fromiter(map(len, records), np.int32, len(records)) >> 2
-        sizes = sizes[sizes > 0]
-        words, heads = np.frombuffer(b"".join(records), "<u4"), np.cumsum(sizes) - sizes
+    def _records_of(self, text: bytes) -> tuple[np.ndarray, np.ndarray]:
+        """The size of each line's record, and the records end to end."""
+        ends, sizes, scanned = scan(text)
+        left = sizes == 0
+        starts = np.concatenate(([0], ends[:-1] + 1))
+        lines = map(text.__getitem__, map(slice, starts[left].tolist(), ends[left].tolist()))
+        records: list[bytes] = []
+        try:
+            records.extend(map(self._records.__getitem__, lines))
+        except InputError:
+            self.lines_read += int(np.flatnonzero(left)[len(records)])
+            raise
+        sizes[left] = np.fromiter(map(len, records), np.int32, len(records)) // _WORD.size
+        is_parsed = np.repeat(left, sizes)
+        words = np.empty(len(is_parsed), np.uint32)
+        words[is_parsed], words[~is_parsed] = np.frombuffer(b"".join(records), "<u4"), scanned
+        return sizes, words
+
+    def _columns(self, sizes: np.ndarray, words: np.ndarray) -> Chunk:
+        heads = np.cumsum(sizes) - sizes
         ops = words[heads]
         marks = ops == _AT
         sites = np.zeros(0, np.uint32)
@@ -252,10 +257,15 @@ def _load(line: bytes) -> Any:
     if len(line) > MAX_LINE_BYTES and not _BLOB_LINE.fullmatch(line):
         raise InputError(f"the line is longer than the limit of {MAX_LINE_BYTES // MIB} MiB")
     try:
-        return orjson.loads(line)
+        return orjson.loads(line if len(line) > MAX_LINE_BYTES or b"-0" not in line else _with_signed_zeros(line))
     except orjson.JSONDecodeError as error:
         try:
             # Python's json module writes NaN and Infinity bare, and only it reads them.
             return json.loads(line.decode())
         except (ValueError, RecursionError):
             raise InputError(f"it is not valid JSON ({error.msg}, at column {error.colno})") from None
+
+
+def _with_signed_zeros(line: bytes) -> bytes:
+    """C's printf writes a negative zero as -0, which a JSON parser takes for the integer 0."""
+    return _STRING_OR_MINUS_ZERO.sub(lambda found: b"-0.0" if found[0] == b"-0" else found[0], line)

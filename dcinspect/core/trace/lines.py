@@ -1,4 +1,4 @@
-"""A text file, gzipped or not, as a stream of lists of lines, in bounded memory."""
+"""A text file, gzipped or not, as a stream of blocks of whole lines, in bounded memory."""
 
 from __future__ import annotations
 
@@ -19,22 +19,19 @@ MAX_EXPANSION_RATIO = 400
 _BLOCK_BYTES = 1 << 18
 
 
-def line_blocks(file: BinaryIO, max_line_bytes: int, progress: Progress) -> Iterator[list[bytes]]:
-    """The lines without their line feeds or a leading BOM. An error belongs to the line after the last one given."""
-    pieces: list[bytes] = []
-    waiting = 0
+def line_blocks(file: BinaryIO, max_line_bytes: int, progress: Progress) -> Iterator[bytes]:
+    """Each block ends with a line feed, and the first has no BOM. An error belongs to the first line not yet given."""
+    waiting = bytearray()
     for number, block in enumerate(_blocks(file, progress)):
-        *lines, rest = (block if number else block.removeprefix(codecs.BOM_UTF8)).split(b"\n")
-        if lines:
-            lines[0] = b"".join([*pieces, lines[0]])
-            pieces, waiting = [], 0
+        lines, line_feed, rest = (block if number else block.removeprefix(codecs.BOM_UTF8)).rpartition(b"\n")
+        if line_feed:
+            lines, waiting = b"".join((waiting, lines, line_feed)), bytearray()
             yield lines
-        pieces.append(rest)
-        waiting += len(rest)
-        if waiting > max_line_bytes:
+        waiting += rest
+        if len(waiting) > max_line_bytes:
             raise InputError(f"the line is longer than the limit of {max_line_bytes // MIB} MiB")
     if waiting:
-        yield [b"".join(pieces)]
+        yield b"".join((waiting, b"\n"))
 
 
 def _blocks(file: BinaryIO, progress: Progress) -> Iterator[bytes]:
