@@ -1,0 +1,1 @@
+"""Models: glTF as raylib loads it, the DCMesh sidecar format, its converter and the fork's runtime."""
