@@ -5,6 +5,7 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import platformdirs
 import pytest
 
@@ -50,3 +51,19 @@ def fuzz_seeds():
             seed += 1
 
     return seeds
+
+
+@pytest.fixture
+def mutate():
+    """`mutate(data, seed)` gives the bytes with a few small changes."""
+
+    def mutated(data, seed):
+        rng, data = np.random.default_rng(seed), bytearray(data)
+        for _ in range(rng.integers(1, 4)):
+            start, source, length = (int(rng.integers(limit)) for limit in (len(data), len(data), 12))
+            pieces = (rng.bytes(1), b"", data[source : source + length], b"\xff" * 4, b"-1", b"null", b"[]", b"9" * 20)
+            piece = pieces[rng.integers(len(pieces))]
+            data[start : start + (len(piece) if rng.random() < 0.6 else length)] = piece
+        return bytes(data)
+
+    return mutated

@@ -15,9 +15,15 @@ from typing import NoReturn
 
 import click
 
+from dcinspect.cli.output import tell
 from dcinspect.core.errors import InputError
 
-COMMANDS: dict[str, str] = {}
+COMMANDS: dict[str, str] = {
+    "open": "dcinspect.cli.window:window",
+    "stats": "dcinspect.cli.stats:stats",
+    "render": "dcinspect.cli.render:render",
+    "convert": "dcinspect.cli.convert:convert",
+}
 """Each command's `module:attribute`, imported when it is needed."""
 DEFAULT_COMMAND = "open"
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -30,16 +36,18 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
 
+    def format_usage(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write_usage(ctx.command_path, "[FILE] [--frame N] [--screenshot OUT.png]")
+        formatter.write_usage(ctx.command_path, "COMMAND [ARGS]...", prefix="   or: ")
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         named = args and args[0] in (*COMMANDS, *ctx.help_option_names, "--version")
+        if args and not named and args[0].isalpha() and not os.path.exists(args[0]):
+            raise click.UsageError(f"{args[0]!r} is neither a file nor a command: {', '.join(COMMANDS)}", ctx)
         return super().parse_args(ctx, args if named else [DEFAULT_COMMAND, *args])
 
 
-@click.group(
-    cls=_Commands,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-    options_metavar="[FILE] [--frame N] [--screenshot OUT.png]\n       dcinspect",
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="dcinspect", message="dcinspect %(version)s")
 def dcinspect() -> None:
     """A frame debugger for Dreamcast homebrew: raylib's rlgl, GLdc and the PowerVR2, replayed.
@@ -78,9 +86,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _fail(message: str) -> int:
-    """Print a message. Control characters from a file must not reach the terminal."""
-    shown = "".join(letter if letter.isprintable() or letter == "\n" else ascii(letter)[1:-1] for letter in message)
-    click.echo(f"dcinspect: {shown}", err=True)
+    tell(message)
     return BAD_INPUT
 
 

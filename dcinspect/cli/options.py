@@ -20,8 +20,12 @@ from dcinspect.core.switches import PROFILES, SWITCHES, Switches
 
 if TYPE_CHECKING:
     from dcinspect.core.capture import Capture
+    from dcinspect.core.frame.frame import Frame
 
 PATH = click.Path(path_type=Path, readable=False)
+FRAME_OPTION = click.option(
+    "--frame", type=int, metavar="N", help="The frame, from 0; -1 is the last. Default: a capture's own, or 0."
+)
 _STATES = {"on": True, "off": False}
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20}
 
@@ -96,11 +100,24 @@ def replay_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_replay
 
 
-def frame_number(capture: Capture, number: int) -> int:
-    """A frame's number from 0. A negative one counts from the end."""
+def frame_number(capture: Capture, number: int | None) -> int:
+    """The frame that `--frame` names, counted from 0."""
+    if number is None:
+        return capture.annotations.frame
     if not -len(capture) <= number < len(capture):
         raise InputError(f"there is no frame {number}; the frames are 0 to {len(capture) - 1}", capture.path)
     return number % len(capture)
+
+
+def load_frame(capture: Capture, number: int | None) -> Frame:
+    with progress_bar("Replaying") as progress:
+        return capture.frame(frame_number(capture, number), progress)
+
+
+def check_png_output(output: Path, *inputs: Path | None) -> None:
+    check_output(output, *inputs)
+    if output.suffix.lower() != ".png":
+        raise InputError("a picture's name must end in .png", output)
 
 
 def check_output(output: Path, *inputs: Path | None) -> None:

@@ -17,7 +17,7 @@ from dcinspect.core.trace.saved_state import SavedCapture
 
 if TYPE_CHECKING:
     from dcinspect.core.capture import Capture
-    from dcinspect.core.trace.trace import Trace
+    from dcinspect.core.trace.trace import Trace, TraceInfo
 
 _HEAD_BYTES = 64
 
@@ -76,9 +76,12 @@ def _read(path: str | os.PathLike[str], progress: Progress, run_scripts: bool) -
 
 
 def _as_built(trace: Trace) -> SavedCapture:
-    """A trace with the stack that its program was built on, or else with the default one."""
-    switches = Switches.of(trace.info.profile or DEFAULT_PROFILE, {"sh4zam": trace.info.sh4zam})
-    return SavedCapture(trace, switches, assumed_profile=trace.info.profile is None)
+    return SavedCapture(trace, switches_of(trace.info), assumed_profile=trace.info.profile is None)
+
+
+def switches_of(info: TraceInfo) -> Switches:
+    """The stack that a trace's program was built on, or else the default one."""
+    return Switches.of(info.profile or DEFAULT_PROFILE, {"sh4zam": info.sh4zam})
 
 
 def open_capture(

@@ -27,6 +27,15 @@ def saves_as_capture(path: str | os.PathLike[str]) -> bool:
     return name.endswith(CAPTURE_EXTENSION)
 
 
+def left_out_of_call_log(capture: Capture) -> list[str]:
+    """What a user would lose by keeping the capture only as a call log."""
+    from dcinspect.core.opening import switches_of
+
+    switched = capture.switches != switches_of(capture.trace.info)
+    annotated = replace(capture.annotations, frame=0, selection=None) != Annotations()
+    return ["switches"] * switched + ["bookmarks and notes"] * annotated
+
+
 def save_capture(
     capture: Capture, path: str | os.PathLike[str], frames: range | None = None, progress: Progress = no_progress
 ) -> None:
