@@ -1,6 +1,7 @@
 """What every test gets: Qt without a display, and user folders that are not the user's."""
 
 import os
+import shutil
 import sys
 import time
 from pathlib import Path
@@ -67,3 +68,11 @@ def mutate():
         return bytes(data)
 
     return mutated
+
+
+@pytest.fixture
+def squares(tmp_path):
+    """A copy of the version 1 capture: frames of one, two and three textured squares. Its call log is beside it."""
+    for name in ("version-1.dccap", "version-1.jsonl"):
+        shutil.copy(Path(__file__).parent / "trace" / "data" / name, tmp_path)
+    return tmp_path / "version-1.dccap"

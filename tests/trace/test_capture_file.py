@@ -229,7 +229,7 @@ def test_a_cancelled_save_leaves_nothing(path):
 @pytest.mark.parametrize("table", ["frames", "chunks", None])
 @pytest.mark.parametrize("honest", [True, False])
 def test_a_page_that_expands_hugely_is_refused_before_it_expands(path, table, honest):
-    zeros = bytes(128_000_000 if honest else 32_000_000)
+    zeros = bytes(140_000_000 if honest else 32_000_000)
 
     def change(index, add_page):
         if not table:

@@ -25,6 +25,9 @@ MAX_FRAME_WORDS = 96_000_000
 MAX_BLOB_BYTES = 256 * MIB
 MAX_BLOBS = 8_000_000
 MAX_SITES = 1_000_000
+MAX_STRINGS = 1_000_000
+MAX_TEXT_CHARACTERS = 64_000_000
+_REMEMBERED_BLOBS = 1_000_000
 _CHUNK_CALLS = 1 << 15
 _BLOB_PAGE_BYTES = 1 << 18
 DRAWING_OPS = [
@@ -34,6 +37,11 @@ DRAWING_OPS = [
     or spec.name in ("glDrawArrays", "glDrawElements")
 ]
 """The calls that make vertices."""
+
+
+def check_limit(what: str, count: int, limit: int) -> None:
+    if count > limit:
+        raise InputError(f"it has more than {limit:,} {what}, which is the limit")
 
 
 def find_call(name: str) -> CallSpec:
@@ -52,11 +60,13 @@ class TraceBuilder:
         self._frame_starts = array("q", [0])
         self._ops, self._args, self._sites = array("H"), bytearray(), array("I")
         self._blob_numbers: dict[bytes, int] = {}
+        self._blob_count = 0
         self._blob_pages: list[Page] = []
         self._blob_places = array("I")
         self._blob_bytes = bytearray()
         self._strings: dict[str, int] = {}
         self._site_numbers: dict[Site, int] = {}
+        self._text_characters = 0
         self._prologue = 0
 
     @property
@@ -68,24 +78,34 @@ class TraceBuilder:
         return self._chunk_starts[-1] + len(self._ops)
 
     def blob(self, data: bytes) -> Pointer:
-        """Store bytes, once however often they come."""
+        """Store bytes, once however often they come, unless a million others have come since."""
         if len(data) > MAX_BLOB_BYTES:
             raise InputError(f"a block of {len(data):,} bytes is past the limit of {MAX_BLOB_BYTES // MIB} MiB")
         digest = hashlib.sha256(data).digest()
         if digest not in self._blob_numbers:
+            check_limit("blobs", self._blob_count + 1, MAX_BLOBS)
+            self._blob_count += 1
+            if len(self._blob_numbers) >= _REMEMBERED_BLOBS:
+                self._blob_numbers.clear()
             if len(self._blob_bytes) + len(data) > _BLOB_PAGE_BYTES:
                 self._close_blob_page()
             self._blob_places.extend((len(self._blob_pages), len(self._blob_bytes), len(data)))
             self._blob_bytes += data
             self._blob_bytes += bytes(-len(data) % 8)
-            self._blob_numbers[digest] = len(self._blob_numbers) + 1
+            self._blob_numbers[digest] = self._blob_count
         return Pointer(self._blob_numbers[digest])
 
     def text(self, text: str) -> int:
+        if text not in self._strings:
+            self._count_text(text)
+            check_limit("different names", len(self._strings) + 1, MAX_STRINGS)
         return self._strings.setdefault(text, len(self._strings))
 
     def site(self, site: Site) -> int:
         """The number that `call` and `extend` take for a place in the program."""
+        if site not in self._site_numbers:
+            self._count_text(site.file + site.function)
+            check_limit("sites", len(self._site_numbers) + 1, MAX_SITES)
         return self._site_numbers.setdefault(site, len(self._site_numbers) + 1)
 
     def call(self, name: str, *values: Any, site: int = 0) -> None:
@@ -151,19 +171,19 @@ class TraceBuilder:
 
     def _end_frame(self) -> None:
         self._check_size()
+        check_limit("frames", self.frame_count + 1, MAX_FRAMES)
         self._frame_starts.append(self.call_count)
         if len(self._ops) >= _CHUNK_CALLS:
             self._close_chunk(len(self._ops))
 
     def _check_size(self) -> None:
-        for what, count, limit in (
-            ("calls in one frame", self.call_count - self._frame_starts[-1], MAX_FRAME_CALLS),
-            ("argument words in one frame", len(self._args) // 4, MAX_FRAME_WORDS),
-            ("calls", self.call_count, MAX_CALLS),
-            ("frames", self.frame_count, MAX_FRAMES),
-        ):
-            if count > limit:
-                raise InputError(f"it has more than {limit:,} {what}, which is the limit")
+        check_limit("calls in one frame", self.call_count - self._frame_starts[-1], MAX_FRAME_CALLS)
+        check_limit("argument words in one frame", len(self._args) // 4, MAX_FRAME_WORDS)
+        check_limit("calls", self.call_count, MAX_CALLS)
+
+    def _count_text(self, text: str) -> None:
+        self._text_characters += len(text)
+        check_limit("characters in names and sites", self._text_characters, MAX_TEXT_CHARACTERS)
 
     def _pad_sites(self) -> None:
         self._sites.frombytes(bytes(4 * (len(self._ops) - len(self._sites))))

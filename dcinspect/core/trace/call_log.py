@@ -23,7 +23,16 @@ from dcinspect.core.errors import InputError
 from dcinspect.core.files import open_input
 from dcinspect.core.progress import Progress, no_progress
 from dcinspect.core.trace.arguments import Pointer, pack
-from dcinspect.core.trace.builder import MAX_BLOB_BYTES, MAX_BLOBS, MAX_FRAMES, MAX_SITES, TraceBuilder, find_call
+from dcinspect.core.trace.builder import (
+    MAX_BLOB_BYTES,
+    MAX_BLOBS,
+    MAX_FRAMES,
+    MAX_SITES,
+    MAX_TEXT_CHARACTERS,
+    TraceBuilder,
+    check_limit,
+    find_call,
+)
 from dcinspect.core.trace.documents import check_version, expect, info_from_json, site_from_json, whole
 from dcinspect.core.trace.line_scanner import scan
 from dcinspect.core.trace.lines import line_blocks
@@ -35,13 +44,14 @@ VERSION = 1
 SCREEN = {"width": 640, "height": 480}
 MAX_LINE_BYTES = 8 * MIB
 MAX_BLOB_LINE_BYTES = MAX_BLOB_BYTES * 4 // 3 + MIB
-MAX_SOURCE_CHARACTERS = 64 * MIB
 _FREE_LINES, _LINES_PER_CALL = 4_000_000, 16
+"""Definitions and blank lines that a log may have: so many, and so many more for each call."""
 _MEMO_LINES, _MEMO_LINE_BYTES = 1 << 17, 400
 
 _AT = 0xFFFF
 """The opcode of an "at" line's record, whose one word is a site."""
-_WORD = struct.Struct("<I")
+_WORD, _POINTER = struct.Struct("<I"), struct.Struct("<II")
+_POINTER_LINE = re.compile(rb'(\["gl[\w", ]{1,200})\{"blob": ?([1-9]\d{0,9})(?:, ?"offset": ?([1-9]\d{0,8}))?\}\]\r?')
 _BLOB_LINE = re.compile(rb'\s*\[\s*"blob"\s*,\s*\d+\s*,\s*"[^"]*"\s*\]\s*')
 _STRING_OR_MINUS_ZERO = re.compile(rb'"(?:[^"\\]|\\.)*+"?|(?<![eE])-0(?![\d.eE])')
 _NAMED_FLOAT = re.compile(r"-?(inf|nan)|0x[0-9a-f]{8}|0x[0-9a-f]{16}")
@@ -90,8 +100,7 @@ class _Reader:
             sizes, words = self._records_of(text)
             self._builder.extend(self._columns(sizes[sizes > 0], words))
             self.lines_read += len(sizes)
-        if self.lines_read > _FREE_LINES + _LINES_PER_CALL * self._builder.call_count:
-            raise InputError(f"it has more than {_FREE_LINES:,} lines without calls, which is the limit")
+        check_limit("lines without calls", self.lines_read - _LINES_PER_CALL * self._builder.call_count, _FREE_LINES)
         if len(self._records) > _MEMO_LINES:
             self._records.clear()
 
@@ -158,7 +167,10 @@ class _Reader:
 
     def _parse(self, line: bytes) -> bytes:
         record = b""
-        if line.strip():
+        if (found := _POINTER_LINE.fullmatch(line)) and (blob := self._blobs.get(int(found[2]))):
+            # Each draw may bring a new blob, but the rest of the line repeats.
+            record = self._records[found[1] + b"null]"][: -_POINTER.size] + _POINTER.pack(blob, int(found[3] or 0))
+        elif line.strip():
             values = _load(line)
             if type(values) is not list or not values or type(values[0]) is not str:
                 raise InputError('a line must be an array that begins with a name, such as ["glBegin", 4]')
@@ -227,16 +239,14 @@ class _Reader:
         if numbers.get(whole(name, f"a {what}'s id", 1 << 64), number) != number:
             self._records.clear()  # The same line now means something else.
         numbers[name] = number
-        if len(numbers) > limit:
-            raise InputError(f"it has more than {limit:,} {what}s, which is the limit")
+        check_limit(f"{what}s", len(numbers), limit)
 
     def _define_source(self, values: list[Any]) -> None:
         if len(values) != 2:
             raise InputError('a source file is ["source", "name", "text"]')
         name, text = (expect(value, str, "a source file's name and text") for value in values)
         self._source_characters += len(name) + len(text)
-        if self._source_characters > MAX_SOURCE_CHARACTERS:
-            raise InputError(f"its source files are past the limit of {MAX_SOURCE_CHARACTERS // MIB} MiB")
+        check_limit("characters of source files", self._source_characters, MAX_TEXT_CHARACTERS)
         self._sources.setdefault(name, []).append(text)
 
 
@@ -257,7 +267,7 @@ def _load(line: bytes) -> Any:
     if len(line) > MAX_LINE_BYTES and not _BLOB_LINE.fullmatch(line):
         raise InputError(f"the line is longer than the limit of {MAX_LINE_BYTES // MIB} MiB")
     try:
-        return orjson.loads(line if len(line) > MAX_LINE_BYTES or b"-0" not in line else _with_signed_zeros(line))
+        return orjson.loads(_with_signed_zeros(line) if b"-0" in line and len(line) <= MAX_LINE_BYTES else line)
     except orjson.JSONDecodeError as error:
         try:
             # Python's json module writes NaN and Infinity bare, and only it reads them.

@@ -20,7 +20,7 @@ from dcinspect.core.cache import MIB, SizedCache
 from dcinspect.core.errors import InputError
 from dcinspect.core.files import open_input
 from dcinspect.core.progress import Progress, no_progress
-from dcinspect.core.trace.builder import MAX_BLOBS, MAX_CALLS, MAX_FRAME_CALLS, MAX_FRAMES
+from dcinspect.core.trace.builder import MAX_BLOBS, MAX_CALLS, MAX_FRAME_CALLS, MAX_FRAMES, check_limit
 from dcinspect.core.trace.documents import check_version, expect, info_from_json, site_from_json, texts, whole
 from dcinspect.core.trace.layouts import FileTable
 from dcinspect.core.trace.pages import MAX_PAGE_BYTES, Page, PageFile
@@ -41,7 +41,7 @@ BLOB_ALIGN = 8
 MAX_PAGE_BLOBS = 4096
 FRAME_ROW = np.dtype("<u4")
 """The number of calls in a frame."""
-MAX_INDEX_BYTES = 96 * MIB
+MAX_INDEX_BYTES = 128 * MIB
 MAX_INDEX_VALUES = 8_000_000
 _MAX_CHUNK_CALLS = MAX_FRAME_CALLS + (1 << 20)
 _NO_BYTES = np.frombuffer(b"", np.uint8)
@@ -120,8 +120,7 @@ def _table(pages: PageFile, index: dict[str, Any], name: str, row: np.dtype, mos
     numbers = [whole(number, f"the place of {name}", 1 << 63) for number in expect(index.get(name), list, name)]
     if len(numbers) != len(Page._fields) or (page := Page(*numbers)).size % row.itemsize:
         raise InputError(f"the table of {name} is damaged")
-    if page.size > most_rows * row.itemsize:
-        raise InputError(f"it has more than {most_rows:,} {name}, which is the limit")
+    check_limit(name, page.size // row.itemsize, most_rows)
     return pages.read(page).view(row)
 
 
@@ -132,10 +131,9 @@ def _starts(counts: np.ndarray) -> np.ndarray:
 def _check_frames(frames: np.ndarray, frame_starts: np.ndarray, chunks: np.ndarray, chunk_starts: np.ndarray) -> None:
     if not len(frames):
         raise InputError("it holds no frame")
-    if chunk_starts[-1] > MAX_CALLS:
-        raise InputError(f"it has more than {MAX_CALLS:,} calls, which is the limit")
-    if frames.max() > MAX_FRAME_CALLS or chunks["calls"].max(initial=0) > _MAX_CHUNK_CALLS:
-        raise InputError(f"it has more than {MAX_FRAME_CALLS:,} calls in one frame, which is the limit")
+    check_limit("calls", chunk_starts[-1], MAX_CALLS)
+    check_limit("calls in one frame", frames.max(), MAX_FRAME_CALLS)
+    check_limit("calls in one chunk", chunks["calls"].max(initial=0), _MAX_CHUNK_CALLS)
     whole_frames = frame_starts[-1] <= chunk_starts[-1] and np.isin(chunk_starts[:-1], frame_starts).all()
     if not (whole_frames and frames.all() and chunks["calls"].all()):
         raise InputError("its frames and its chunks do not fit each other")
@@ -151,8 +149,7 @@ def _check_pages(chunks: np.ndarray, blob_pages: np.ndarray) -> None:
     ascending = (blob_pages["first"][1:] > blob_pages["first"][:-1]).all()
     if not (in_order and ascending and np.array_equal(expected, chunks["page"]["size"])):
         raise InputError("its tables of pages are damaged")
-    if blob_pages["count"].sum(dtype=np.int64) > MAX_BLOBS:
-        raise InputError(f"it has more than {MAX_BLOBS:,} blobs, which is the limit")
+    check_limit("blobs", blob_pages["count"].sum(dtype=np.int64), MAX_BLOBS)
 
 
 @dataclass(frozen=True, eq=False)
