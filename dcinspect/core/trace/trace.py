@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -129,6 +129,14 @@ class Trace:
     info: TraceInfo = field(default_factory=TraceInfo)
     path: Path | None = None
     """The file that chunks still load from, for errors to name."""
+    builds: tuple[Trace, ...] = ()
+    """A scene script's calls without SH4ZAM and with it, where they differ. Only the one in use is saved."""
+
+    def built_with(self, sh4zam: bool) -> Trace:
+        """The calls that the program makes with the switch so, as far as they are known."""
+        if not self.builds or sh4zam == self.info.sh4zam:
+            return self
+        return replace(self.builds[sh4zam], builds=self.builds)
 
     @cached_property
     def _chunks(self) -> SizedCache[Chunk]:

@@ -1,0 +1,101 @@
+"""The rlBegin blocks that shapes and solids are made of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from dcinspect.core import gl
+from dcinspect.core.errors import InputError
+from dcinspect.core.scene.colors import color_bytes
+from dcinspect.core.scene.recording import current, direct, emit
+from dcinspect.core.scene.structs import Numbers
+from dcinspect.core.trace import op
+from dcinspect.core.trace.trace import Chunk
+
+TOP_LEFT, BOTTOM_LEFT, BOTTOM_RIGHT, TOP_RIGHT = range(4)
+ANTICLOCKWISE = (TOP_LEFT, BOTTOM_LEFT, BOTTOM_RIGHT, TOP_RIGHT)
+
+
+@contextmanager
+def block(mode: int) -> Iterator[None]:
+    emit("rlBegin", mode)
+    yield
+    emit("rlEnd")
+
+
+@contextmanager
+def textured_quads(texture: int) -> Iterator[None]:
+    emit("rlSetTexture", texture)
+    with block(gl.QUADS):
+        yield
+    emit("rlSetTexture", 0)
+
+
+def set_color(color: Numbers) -> None:
+    emit("rlColor4ub", *color_bytes(color))
+
+
+def add_vertices(points: Iterable[Numbers]) -> None:
+    for point in points:
+        coordinates = tuple(point)
+        emit("rlVertex2f" if len(coordinates) == 2 else "rlVertex3f", *coordinates)
+
+
+def add_textured(texcoords: Iterable[Numbers], points: Iterable[Numbers]) -> None:
+    for texcoord, point in zip(texcoords, points, strict=True):
+        emit("rlTexCoord2f", *texcoord)
+        add_vertices([point])
+
+
+def draw_plain(mode: int, color: Numbers, *groups: Iterable[Numbers]) -> None:
+    """An untextured block that sets the colour again before each group of vertices."""
+    with block(mode):
+        for points in groups:
+            set_color(color)
+            add_vertices(points)
+
+
+def add_patch_quad(points: Iterable[Numbers], corners: Sequence[int] = ANTICLOCKWISE) -> None:
+    """Vertices that take their texture from the corners of the shapes' white patch."""
+    patch = current().state.shapes_corners
+    add_textured([patch[corner] for corner in corners], points)
+
+
+def draw_patch_quads(color: Numbers, quads: Iterable[tuple[Iterable[Numbers], Sequence[int]]]) -> None:
+    """A block of quads on the white patch, each with its points and their corners of the patch."""
+    with textured_quads(current().state.shapes_texture):
+        for points, corners in quads:
+            set_color(color)
+            add_patch_quad(points, corners)
+
+
+def strip_triangles(points: Sequence[Numbers]) -> list[Numbers]:
+    """A strip as separate triangles, each starting with its newest point."""
+    return [points[index - back] for index in range(2, len(points)) for back in ((0, 2, 1), (0, 1, 2))[index % 2]]
+
+
+@direct
+def rlVertices(positions: Any, texcoords: Any = None, colors: Any = None) -> None:
+    """The rlColor4ub, rlTexCoord2f and rlVertex calls of whole arrays, far faster than a loop. raylib lacks it.
+
+    `positions` has a last axis of 2 or 3. `texcoords` and `colors` (RGBA bytes) are broadcast to its other axes.
+    """
+    positions = np.asarray(positions, np.float32)
+    if positions.ndim == 0 or positions.shape[-1] not in (2, 3):
+        raise InputError(f"rlVertices: positions must have a last axis of 2 or 3, not the shape {positions.shape}")
+    shape, ops, columns = positions.shape[:-1], [], []
+    if colors is not None:
+        ops.append(op.rlColor4ub)
+        columns.append(np.broadcast_to(np.asarray(colors).astype(np.uint8), (*shape, 4)).astype(np.uint32))
+    if texcoords is not None:
+        ops.append(op.rlTexCoord2f)
+        columns.append(np.broadcast_to(np.asarray(texcoords, np.float32), (*shape, 2)).view(np.uint32))
+    ops.append(op.rlVertex2f if positions.shape[-1] == 2 else op.rlVertex3f)
+    words = np.concatenate([*columns, positions.view(np.uint32)], axis=-1).ravel()
+    opcodes = np.tile(np.array(ops, np.uint16), positions.size // positions.shape[-1])
+    recording = current()
+    recording.builder.extend(Chunk(opcodes, words, np.full(len(opcodes) if recording.site else 0, recording.site)))

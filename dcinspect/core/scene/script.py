@@ -1,0 +1,98 @@
+"""Opens a scene script: runs it in a child process, which hands its trace back as a capture file."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from dcinspect.core.errors import InputError
+from dcinspect.core.progress import Progress, no_progress
+from dcinspect.core.scene.recording import DEFAULT_FRAMES
+from dcinspect.core.trace.capture_file import read_capture
+from dcinspect.core.trace.pages import release_file
+from dcinspect.core.trace.trace import Trace
+
+CAPTURE_FILE, PROGRESS_FILE, RESULT_FILE, _OUTPUT_FILE = "scene.dccap", "progress", "result.json", "output"
+PATIENCE_SECONDS = 60.0
+"""How long a script may take over one frame, or before its first."""
+_POLL_SECONDS = 0.03
+_MOST_OUTPUT = 1 << 16
+
+
+class Outcome(NamedTuple):
+    trace: Trace
+    depends_on_sh4zam: bool
+
+
+def read_script(path: Path, progress: Progress = no_progress) -> Trace:
+    """A script whose raymath depends on `sh4zam` runs once each way, so that flipping the switch runs no code."""
+    plain, depends_on_sh4zam = run_script(path, progress)
+    if not depends_on_sh4zam:
+        return plain
+    try:
+        approximate = run_script(path, progress, sh4zam=True).trace
+        if approximate.frame_count != plain.frame_count:
+            raise InputError(f"it has {approximate.frame_count:,} frames")
+    except InputError as error:
+        note = f"The sh4zam switch leaves this script's raymath alone, because of its run with the switch on: {error}"
+        return replace(plain, info=replace(plain.info, notes=(*plain.info.notes, note)))
+    return replace(plain, builds=(plain, approximate))
+
+
+def run_script(path: Path, progress: Progress = no_progress, *, sh4zam: bool = False) -> Outcome:
+    """One run. What a plain run prints goes to standard error once it ends."""
+    with tempfile.TemporaryDirectory(prefix="dcinspect-scene-", ignore_cleanup_errors=True) as name:
+        folder = Path(name)
+        status = _supervise([os.path.abspath(path), name, str(sh4zam), str(PATIENCE_SECONDS)], folder, progress)
+        if not sh4zam:
+            _relay_output(folder / _OUTPUT_FILE)
+        try:
+            result = json.loads((folder / RESULT_FILE).read_text())
+        except (OSError, ValueError):
+            raise InputError(f"its process ended early, with status {status}", path) from None
+        if "cause" in result:
+            raise InputError(result["cause"], path, result["place"])
+        trace = read_capture(folder / CAPTURE_FILE).trace
+        release_file(folder / CAPTURE_FILE)
+    return Outcome(replace(trace, path=None), result["depends_on_sh4zam"])
+
+
+def _supervise(arguments: list[str], folder: Path, progress: Progress) -> int:
+    """Run the child to its end. It is killed if `progress` raises."""
+    search_path = os.pathsep.join(os.path.abspath(entry) for entry in sys.path if entry)
+    environment = os.environ | {"PYTHONPATH": search_path, "PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"}
+    with (folder / _OUTPUT_FILE).open("wb") as output:
+        child = subprocess.Popen(
+            [sys.executable, "-P", "-m", "dcinspect.core.scene.runner", *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            env=environment,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    done, total = 0, DEFAULT_FRAMES
+    try:
+        while True:
+            with contextlib.suppress(OSError, ValueError):  # The child may not have written it yet.
+                done, total = map(int, (folder / PROGRESS_FILE).read_text().split())
+            progress(done, total)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                return child.wait(_POLL_SECONDS)
+    finally:
+        child.kill()
+        child.wait()
+
+
+def _relay_output(path: Path) -> None:
+    """Standard output is kept for the command's own results. Of a long output, the end is shown."""
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - _MOST_OUTPUT, 0))
+        if sys.stderr:
+            sys.stderr.write(file.read().decode(errors="replace"))
