@@ -6,6 +6,7 @@ Nothing here imports numpy, numba or Qt, and a command's module imports them onl
 
 from __future__ import annotations
 
+import errno
 import io
 import os
 import sys
@@ -74,11 +75,13 @@ def run(arguments: Sequence[str]) -> int:
         return _fail(str(error))
     except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED
-    except BrokenPipeError:
-        _discard_output()
-        return PIPE_CLOSED
     except OSError as error:
         _discard_output()
+        # Windows reports a closed pipe as an invalid argument.
+        if isinstance(error, BrokenPipeError) or (
+            os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+        ):
+            return PIPE_CLOSED
         return _fail(str(InputError(error.strerror or str(error), error.filename)))
     except MemoryError:
         return _fail("there is not enough memory")

@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -42,11 +42,11 @@ def atomic_write(path: str | os.PathLike[str], release: Callable[[Path], None] |
             raise InputError("cannot write: it is read-only", path)
         try:
             with partial.open("xb") as file:
+                with suppress(OSError):  # There is no old file, or the file system has no modes.
+                    shutil.copymode(target, partial)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, partial)
             try:
                 partial.replace(target)
             except PermissionError:
