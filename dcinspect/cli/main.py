@@ -24,6 +24,7 @@ COMMANDS: dict[str, str] = {
     "stats": "dcinspect.cli.stats:stats",
     "render": "dcinspect.cli.render:render",
     "convert": "dcinspect.cli.convert:convert",
+    "dcmesh": "dcinspect.cli.dcmesh:dcmesh",
 }
 """Each command's `module:attribute`, imported when it is needed."""
 DEFAULT_COMMAND = "open"

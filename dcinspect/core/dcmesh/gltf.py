@@ -20,7 +20,6 @@ from dcinspect.core.dcmesh.model_files import MAX_FILE_BYTES, file_beside
 from dcinspect.core.errors import InputError
 from dcinspect.core.progress import Progress, no_progress
 
-SUFFIXES = (".glb", ".gltf")
 MAX_MESHES = 8_192
 MAX_MATERIALS = 4_096
 MAX_VERTICES = 4_000_000

@@ -28,6 +28,10 @@ class Mesh:
     local_vertices: np.ndarray | None = None
     """The positions before the node's transform, whose rounding may bring distinct ones together."""
 
+    def label(self, number: int) -> str:
+        """How messages name it, as mesh `number` of its model."""
+        return f"mesh {number} ({self.name!r})" if self.name else f"mesh {number}"
+
     @property
     def indices(self) -> np.ndarray | None:
         return None if self.source_indices is None else self.source_indices.astype(np.uint16)

@@ -1,28 +1,47 @@
-"""Reading a model's files: within a size limit, and those that the model names only from its own folder."""
+"""Finding and reading a model's files: within a size limit, and those that it names only from its own folder."""
 
 from __future__ import annotations
 
 import os
-import stat
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
 from dcinspect.core.cache import MIB
 from dcinspect.core.errors import InputError
+from dcinspect.core.files import open_input
 
 MAX_FILE_BYTES = 256 * MIB
+MODEL_SUFFIXES = (".glb", ".gltf")
+SIDECAR_SUFFIX = ".dcmesh"
+
+
+def sidecar_path(model: Path) -> Path:
+    """Where the fork's LoadModel looks for a model's sidecar."""
+    return model.with_suffix(SIDECAR_SUFFIX)
+
+
+def model_beside(sidecar: Path) -> Path:
+    for suffix in (*MODEL_SUFFIXES, *map(str.upper, MODEL_SUFFIXES)):
+        if sidecar.with_suffix(suffix).is_file():
+            return sidecar.with_suffix(suffix)
+    raise InputError(f"there is no {' or '.join(MODEL_SUFFIXES)} of that name beside it; name its model too", sidecar)
+
+
+def files_under(path: Path, suffixes: tuple[str, ...]) -> list[Path]:
+    """A file itself, or the files with those suffixes anywhere under a folder, hidden ones aside."""
+    if not path.is_dir():
+        return [path]
+    found = [file for file in path.rglob("[!.]*") if file.suffix.lower() in suffixes and file.is_file()]
+    if not found:
+        raise InputError(f"the folder has no {' or '.join(suffixes)} file", path)
+    return sorted(found)
 
 
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise InputError("cannot read: it is not a regular file", path)
-        if status.st_size > limit:
+    with open_input(path) as file:
+        if os.fstat(file.fileno()).st_size > limit:
             raise InputError(f"it takes the model past the limit of {MAX_FILE_BYTES // MIB} MiB", path)
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read: {error.strerror or error}", path) from None
+        return file.read()
 
 
 def file_beside(model: Path, uri: str) -> Path:

@@ -15,7 +15,6 @@ from dcinspect.core.dcmesh.model_files import read_file
 from dcinspect.core.errors import InputError
 
 MAGIC = b"1DCM"
-SUFFIX = ".dcmesh"
 VERSION = 2
 MAX_LINKED_SUBMESHES = 256
 """A link has eight bits for its submesh."""
@@ -50,6 +49,12 @@ class Submesh:
         """Whether the strips stay inside the vertices, and together are no longer than them."""
         size = len(self.vertices)
         return bool(self.strip_ends.max(initial=0) <= size and self.strips["count"].sum(dtype=np.int64) <= size)
+
+    @property
+    def triangle_count(self) -> int:
+        """The triangles that have three different positions."""
+        corners = self.vertices["position"][self.triangles()[0]]
+        return int((corners != np.roll(corners, 1, axis=1)).any(axis=2).all(axis=1).sum())
 
     def triangles(self) -> tuple[np.ndarray, np.ndarray]:
         """The strips' triangles as (n, 3) indices into `vertices`, wound alike, and each one's strip.
@@ -89,11 +94,6 @@ class Sidecar:
             if submesh.vertex_map is not None:
                 parts.append(submesh.vertex_map.astype(_MAP_ENTRY).tobytes())
         return b"".join(parts)
-
-
-def sidecar_path(model: Path) -> Path:
-    """Where the fork's LoadModel looks for a model's sidecar."""
-    return model.with_suffix(SUFFIX)
 
 
 def read_sidecar(path: Path) -> Sidecar:

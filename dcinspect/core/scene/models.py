@@ -15,8 +15,7 @@ from typing import Any
 import numpy as np
 
 from dcinspect.core.dcmesh import model as files
-from dcinspect.core.dcmesh.model_files import read_file
-from dcinspect.core.dcmesh.sidecar import sidecar_path
+from dcinspect.core.dcmesh.model_files import MODEL_SUFFIXES, read_file, sidecar_path
 from dcinspect.core.errors import InputError
 from dcinspect.core.scene.colors import WHITE, ColorTint, color_bytes
 from dcinspect.core.scene.images import decode_image
@@ -153,8 +152,8 @@ def LoadModel(fileName: str | os.PathLike[str]) -> Model:
     from dcinspect.core.dcmesh import gltf  # pygltflib is slow to import.
 
     path = Path(os.fsdecode(fileName))
-    if path.suffix.lower() not in gltf.SUFFIXES:
-        raise InputError(f"scenes load only {' and '.join(gltf.SUFFIXES)} models", path)
+    if path.suffix.lower() not in MODEL_SUFFIXES:
+        raise InputError(f"scenes load only {' and '.join(MODEL_SUFFIXES)} models", path)
     strips = sidecar_path(path)
     return upload_model(gltf.load_model(path), path.name, read_file(strips) if strips.exists() else None)
 
