@@ -11,7 +11,7 @@ import numpy as np
 from dcinspect.core import gl
 from dcinspect.core.errors import InputError
 from dcinspect.core.scene.colors import color_bytes
-from dcinspect.core.scene.recording import current, direct, emit
+from dcinspect.core.scene.recording import current, direct, emit, emit_run
 from dcinspect.core.scene.structs import Numbers
 from dcinspect.core.trace import op
 from dcinspect.core.trace.trace import Chunk
@@ -45,10 +45,11 @@ def add_vertices(points: Iterable[Numbers]) -> None:
         emit("rlVertex2f" if len(coordinates) == 2 else "rlVertex3f", *coordinates)
 
 
-def add_textured(texcoords: Iterable[Numbers], points: Iterable[Numbers]) -> None:
-    for texcoord, point in zip(texcoords, points, strict=True):
-        emit("rlTexCoord2f", *texcoord)
-        add_vertices([point])
+def add_textured(texcoords: Sequence[Numbers], points: Sequence[Numbers]) -> None:
+    """At most a quad's worth."""
+    values = [value for pair in zip(texcoords, points, strict=True) for part in pair for value in part]
+    vertex = "rlVertex2f" if len(values) == 4 * len(points) else "rlVertex3f"
+    emit_run(("rlTexCoord2f", vertex) * len(points), *values)
 
 
 def draw_plain(mode: int, color: Numbers, *groups: Iterable[Numbers]) -> None:
@@ -59,13 +60,13 @@ def draw_plain(mode: int, color: Numbers, *groups: Iterable[Numbers]) -> None:
             add_vertices(points)
 
 
-def add_patch_quad(points: Iterable[Numbers], corners: Sequence[int] = ANTICLOCKWISE) -> None:
+def add_patch_quad(points: Sequence[Numbers], corners: Sequence[int] = ANTICLOCKWISE) -> None:
     """Vertices that take their texture from the corners of the shapes' white patch."""
     patch = current().state.shapes_corners
     add_textured([patch[corner] for corner in corners], points)
 
 
-def draw_patch_quads(color: Numbers, quads: Iterable[tuple[Iterable[Numbers], Sequence[int]]]) -> None:
+def draw_patch_quads(color: Numbers, quads: Iterable[tuple[Sequence[Numbers], Sequence[int]]]) -> None:
     """A block of quads on the white patch, each with its points and their corners of the patch."""
     with textured_quads(current().state.shapes_texture):
         for points, corners in quads:

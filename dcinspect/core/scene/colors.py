@@ -36,7 +36,7 @@ RAYWHITE = Color(245, 245, 245)
 
 def color_bytes(color: Numbers) -> Color:
     """Three or four numbers as the bytes that C would store: truncated, and opaque without an alpha."""
-    return Color(*(int(channel) & 0xFF for channel in color))
+    return Color(*[int(channel) & 0xFF for channel in color])
 
 
 def ColorAlpha(color: Numbers, alpha: float) -> Color:

@@ -56,16 +56,33 @@ def _with_data(spec: CallSpec, values: tuple[Any, ...]) -> tuple[Any, ...]:
     return (*values[:-1], current().store(spec.name, _as_bytes(spec, values)))
 
 
+def _owner(array: np.ndarray) -> np.ndarray:
+    return array.base if isinstance(array.base, np.ndarray) else array
+
+
+def _array_arguments(spec: CallSpec, values: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A view of interleaved vertices, such as `vertices["uv"]`, points into them as it would in C."""
+    array = values[-1] if len(values) == len(spec.parameters) else None
+    if not isinstance(array, np.ndarray) or array.flags.c_contiguous:
+        return _with_data(spec, values)
+    *first, element, stride, _ = values
+    owner = _owner(array)
+    if stride == array.strides[0] and array.dtype == _ELEMENTS.get(element, "V") and owner.flags.c_contiguous:
+        whole = current().store("vertices", owner.tobytes())
+        return (*values[:-1], whole._replace(offset=array.ctypes.data - owner.ctypes.data))
+    return _with_data(spec, (*first, element, 0, array))
+
+
 def _set_array(spec: CallSpec, values: tuple[Any, ...], written: Pointer | None = None) -> None:
     """Write a gl*Pointer call, unless the array still is what `written` points to."""
-    if values and isinstance(array := values[-1], np.ndarray) and not array.flags.c_contiguous:
-        values = (*values[:-2], 0, array)  # A field of interleaved vertices is stored on its own, tightly packed.
-    stored = _with_data(spec, values)
+    stored = _array_arguments(spec, values)
     if written is None or stored[-1] != written:
         emit(spec.name, *stored)
-    current().state.arrays.pop(spec.name, None)
-    if not isinstance(values[-1], bytes | None):
-        current().state.arrays[spec.name] = (values, stored[-1])
+    array, watched = values[-1], current().state.arrays
+    if isinstance(array, bytes | None) or (isinstance(array, np.ndarray) and not _owner(array).flags.writeable):
+        watched.pop(spec.name, None)
+    else:
+        watched[spec.name] = (values, stored[-1])
 
 
 def _function(spec: CallSpec) -> Callable[..., None]:

@@ -140,6 +140,12 @@ def emit(name: str, *values: Any) -> None:
     recording.builder.call(name, *values, site=recording.site)
 
 
+def emit_run(names: tuple[str, ...], *values: Any) -> None:
+    """Write a few calls that take only numbers, given their arguments end to end."""
+    recording = _ACTIVE.get()
+    recording.builder.run(names, values, recording.site)
+
+
 def _entry_point(function: Callable[Arguments, Result], bracket: bool) -> Callable[Arguments, Result]:
     @functools.wraps(function)
     def called(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:

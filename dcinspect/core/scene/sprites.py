@@ -8,14 +8,15 @@ from itertools import pairwise
 
 from dcinspect.core import gl
 from dcinspect.core.scene.blocks import add_textured, block, set_color, textured_quads
-from dcinspect.core.scene.raymath.matrices import MatrixLookAt
-from dcinspect.core.scene.raymath.vectors import Vector3CrossProduct, Vector3Normalize, Vector3RotateByAxisAngle
-from dcinspect.core.scene.recording import emit, helper
+from dcinspect.core.scene.colors import color_bytes
+from dcinspect.core.scene.raymath.vectors import Vector3CrossProduct, Vector3Normalize, Vector3RotateByAxisAngle, unit
+from dcinspect.core.scene.recording import emit, emit_run, helper
 from dcinspect.core.scene.structs import Camera3D, Numbers, Texture2D, Vector3
 
 NPATCH_NINE_PATCH, NPATCH_THREE_PATCH_VERTICAL, NPATCH_THREE_PATCH_HORIZONTAL = range(3)
 Point = tuple[float, float]
 _NO_OFFSET = (0, 0)
+_SPRITE_START = ("rlSetTexture", "rlBegin", "rlColor4ub", "rlNormal3f")
 
 
 @dataclass
@@ -36,6 +37,8 @@ def corners_of(left: float, top: float, right: float, bottom: float) -> list[Poi
 def turned_corners(rectangle: Numbers, origin: Numbers, degrees: float) -> list[Point]:
     """The corners of a rectangle whose point `origin` is at its position, and which is turned about that."""
     (x, y, width, height), (origin_x, origin_y) = rectangle, origin
+    if not degrees:
+        return corners_of(x - origin_x, y - origin_y, x - origin_x + width, y - origin_y + height)
     sine, cosine = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
     offsets = corners_of(-origin_x, -origin_y, width - origin_x, height - origin_y)
     return [(x + dx * cosine - dy * sine, y + dx * sine + dy * cosine) for dx, dy in offsets]
@@ -54,13 +57,12 @@ def DrawTexturePro(
     if not texture.id:
         return
     (u, v, across, down), (x, y, width, height) = source, dest
-    with textured_quads(texture.id):
-        set_color(tint)
-        emit("rlNormal3f", 0, 0, 1)
-        add_textured(
-            texcoords_of(texture, (u - min(across, 0), v - min(down, 0), across, down)),
-            turned_corners((x, y, abs(width), abs(height)), origin, rotation),
-        )
+    emit_run(_SPRITE_START, texture.id, gl.QUADS, *color_bytes(tint), 0, 0, 1)
+    add_textured(
+        texcoords_of(texture, (u - min(across, 0), v - min(down, 0), across, down)),
+        turned_corners((x, y, abs(width), abs(height)), origin, rotation),
+    )
+    emit_run(("rlEnd", "rlSetTexture"), 0)
 
 
 @helper
@@ -152,7 +154,7 @@ def DrawBillboardPro(
         u, across, origin_x = u + width, -across, -origin_x
     if height < 0:
         v, down, origin_y = v + height, -down, -origin_y
-    right = Vector3(*MatrixLookAt(camera.position, camera.target, camera.up).rows[0, :3].tolist()) * abs(width)
+    right = unit(Vector3CrossProduct(camera.up, Vector3(*camera.position) - camera.target)) * abs(width)
     upward = Vector3(*up) * abs(height)
     first = -(Vector3Normalize(right) * origin_x + Vector3Normalize(upward) * origin_y)
     points = [first, first + right, first + right + upward, first + upward]

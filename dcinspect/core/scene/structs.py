@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -17,7 +18,7 @@ class _Fields:
     """Unpacks and indexes like a tuple of its fields."""
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(vars(self).values())
+        return iter(self.__dict__.values())
 
     def __len__(self) -> int:
         return len(vars(self))
@@ -30,13 +31,13 @@ class _Vector(_Fields):
     """The operators that raymath has in C++."""
 
     def __add__(self, other: Numbers) -> Self:
-        return type(self)(*(a + b for a, b in zip(self, other, strict=True)))
+        return type(self)(*map(operator.add, self, other))
 
     def __sub__(self, other: Numbers) -> Self:
-        return type(self)(*(a - b for a, b in zip(self, other, strict=True)))
+        return type(self)(*map(operator.sub, self, other))
 
     def __mul__(self, factor: float) -> Self:
-        return type(self)(*(a * factor for a in self))
+        return type(self)(*[a * factor for a in self])
 
     __rmul__ = __mul__
 

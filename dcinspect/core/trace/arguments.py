@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import struct
+from array import array
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -10,7 +12,7 @@ import numpy as np
 
 from dcinspect.core import gl
 from dcinspect.core.errors import InputError
-from dcinspect.core.trace.table import CALLS, CONFIG_FIELDS, CallSpec, Kind, Parameter
+from dcinspect.core.trace.table import BY_NAME, CALLS, CONFIG_FIELDS, CallSpec, Kind, Parameter
 
 
 class Pointer(NamedTuple):
@@ -71,6 +73,13 @@ def pack(spec: CallSpec, values: Sequence[Any], sink: Sink) -> bytes:
         except (TypeError, ValueError, OverflowError) as error:
             raise InputError(f"{spec.name}: {parameter.name} {error}, not {repr(value)[:60]}") from None
     return _STRUCTS[spec.opcode].pack(*flat)
+
+
+@functools.cache
+def run_layout(names: tuple[str, ...]) -> tuple[array[int], struct.Struct]:
+    """The opcodes of consecutive calls that take only numbers, and the layout of all their arguments."""
+    opcodes = array("H", [BY_NAME[name].opcode for name in names])
+    return opcodes, struct.Struct("<" + "".join(_STRUCTS[opcode].format[1:] for opcode in opcodes))
 
 
 def _flatten(parameter: Parameter, value: Any, sink: Sink) -> list[Any]:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import hashlib
+import struct
 from array import array
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,7 +15,7 @@ import numpy as np
 from dcinspect.core.cache import MIB
 from dcinspect.core.errors import InputError
 from dcinspect.core.trace import op
-from dcinspect.core.trace.arguments import Pointer, pack
+from dcinspect.core.trace.arguments import Pointer, pack, run_layout
 from dcinspect.core.trace.pages import Page, PageFile
 from dcinspect.core.trace.storage import BLOB_PLACE, ChunkPage, PagedStorage, store_chunk
 from dcinspect.core.trace.table import BY_NAME, CALLS, CallSpec
@@ -119,6 +122,24 @@ class TraceBuilder:
         if spec.opcode == op.glKosSwapBuffers:
             self._end_frame()
         elif len(self._ops) % _CHUNK_CALLS == 0:
+            self._check_size()
+
+    def run(self, names: tuple[str, ...], values: Sequence[Any], site: int = 0) -> None:
+        """`call` for a few drawing calls that take only numbers, with their arguments end to end. It is much faster."""
+        opcodes, layout = run_layout(names)
+        try:
+            self._args += layout.pack(*values)
+        except (struct.error, OverflowError):  # One at a time converts as C would, or names the argument at fault.
+            rest = iter(values)
+            for name in names[:-1]:
+                self.call(name, *islice(rest, len(find_call(name).parameters)), site=site)
+            self.call(names[-1], *rest, site=site)
+            return
+        if site:
+            self._pad_sites()
+            self._sites += array("I", [site]) * len(names)
+        self._ops += opcodes
+        if len(self._ops) % _CHUNK_CALLS < len(names):
             self._check_size()
 
     def extend(self, calls: Chunk) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from typing import TypeVar
 
 from dcinspect.core.scene.raymath.scalars import counted, fork_inverse_root
@@ -12,7 +13,7 @@ Vector = TypeVar("Vector", Vector2, Vector3, Vector4)
 
 
 def dot(first: Numbers, second: Numbers) -> float:
-    return sum(a * b for a, b in zip(first, second, strict=True))
+    return sum(map(operator.mul, first, second))
 
 
 def unit(vector: Vector) -> Vector:
