@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,10 +13,8 @@ from dcinspect.core.jit import cache_folder
 from dcinspect.core.progress import Progress, no_progress
 from dcinspect.core.resources import RESOURCES
 from dcinspect.core.scene.script import run_script
-from dcinspect.core.switches import DEFAULT_PROFILE, Switches
+from dcinspect.core.switches import DEFAULT_PROFILE
 from dcinspect.core.trace.capture_file import read_capture
-from dcinspect.core.trace.capture_writer import write_capture
-from dcinspect.core.trace.saved_state import SavedCapture
 from dcinspect.core.trace.trace import Trace
 
 DEMO_SCRIPT = RESOURCES / "scenes" / "demo" / "race.py"
@@ -32,13 +31,12 @@ def _cache_file() -> Path:
 def demo_trace(progress: Progress = no_progress) -> Trace:
     """A cache that is missing, damaged or cannot be written only costs time."""
     cached = _cache_file()
-    with contextlib.suppress(InputError):
-        return read_capture(cached).trace
-    trace = run_script(DEMO_SCRIPT, progress).trace
-    trace = replace(trace, info=replace(trace.info, name="Demo", profile=DEFAULT_PROFILE))
-    with contextlib.suppress(InputError, OSError):
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        write_capture(SavedCapture(trace, Switches.of()), cached)
-        for stale in sorted(cached.parent.glob("*.dccap"), key=lambda path: path.stat().st_mtime)[:-_KEPT_VERSIONS]:
-            stale.unlink()
-    return trace
+    try:
+        trace = read_capture(cached).trace
+    except InputError:
+        with contextlib.suppress(OSError):
+            cached.parent.mkdir(parents=True, exist_ok=True)
+            for stale in sorted(cached.parent.glob("*.dccap"), key=os.path.getmtime)[:-_KEPT_VERSIONS]:
+                stale.unlink()
+        trace = run_script(DEMO_SCRIPT, progress, keep=cached).trace
+    return replace(trace, info=replace(trace.info, name="Demo", profile=DEFAULT_PROFILE))

@@ -23,7 +23,6 @@ from dcinspect.core.scene.raymath import matrices
 from dcinspect.core.scene.recording import current, emit, helper
 from dcinspect.core.scene.structs import BoundingBox, Matrix, Numbers, Texture2D, Vector3
 from dcinspect.core.scene.textures import LoadTextureFromImage
-from dcinspect.core.trace.arguments import Pointer
 
 MATERIAL_MAP_ALBEDO = MATERIAL_MAP_DIFFUSE = 0
 _ARRAYS = {"vertices": "<f4", "texcoords": "<f4", "normals": "<f4", "colors": "u1", "indices": "<u2"}
@@ -83,12 +82,17 @@ def _number_of(thing: Mesh | Model) -> int:
     return thing._number
 
 
+def _arrays(mesh: Mesh | files.Mesh) -> dict[str, np.ndarray | None]:
+    """Copies, with C's element types."""
+    arrays = {name: getattr(mesh, name) for name in _ARRAYS}
+    return {name: None if array is None else np.asarray(array).astype(_ARRAYS[name]) for name, array in arrays.items()}
+
+
 def _mesh_arguments(mesh: Mesh) -> list[Any]:
     number = _number_of(mesh)
-    pointers: list[Pointer | None] = [
-        None if array is None else current().store((number, name), np.asarray(array).astype(element).tobytes())
-        for name, element in _ARRAYS.items()
-        for array in [getattr(mesh, name)]
+    pointers = [
+        None if array is None else current().store((number, name), array.tobytes())
+        for name, array in _arrays(mesh).items()
     ]
     return [number, mesh.vertexCount, mesh.triangleCount, *pointers]
 
@@ -134,10 +138,7 @@ def _upload_material(material: files.Material, name: str) -> Material:
 def upload_model(loaded: files.Model, name: str, sidecar: bytes | None) -> Model:
     """LoadModel's calls for a model that is already in memory. Call it from a `helper`."""
     materials = [_upload_material(material, name) for material in loaded.materials]
-    meshes = [
-        Mesh(*(None if (array := getattr(mesh, part)) is None else array.copy() for part in _ARRAYS))
-        for mesh in loaded.meshes
-    ]
+    meshes = [Mesh(**_arrays(mesh)) for mesh in loaded.meshes]
     model = Model(meshes, materials, [mesh.material for mesh in loaded.meshes])
     for mesh in meshes:
         UploadMesh(mesh)
@@ -156,6 +157,21 @@ def LoadModel(fileName: str | os.PathLike[str]) -> Model:
         raise InputError(f"scenes load only {' and '.join(MODEL_SUFFIXES)} models", path)
     strips = sidecar_path(path)
     return upload_model(gltf.load_model(path), path.name, read_file(strips) if strips.exists() else None)
+
+
+@helper
+def LoadModelWithStrips(mesh: Mesh, weld: bool = False) -> Model:
+    """LoadModel of a file that holds only this mesh, with a freshly converted sidecar. raylib lacks it."""
+    from dcinspect.core.dcmesh.convert import convert  # It brings in numba.
+
+    vertices, texcoords, normals, colors, indices = (
+        None if array is None else array.reshape(-1) if name == "indices" else array.reshape(mesh.vertexCount, -1)
+        for name, array in _arrays(mesh).items()
+    )
+    if vertices is None or (indices is not None and indices.max(initial=0) >= len(vertices)):
+        raise InputError("LoadModelWithStrips: the mesh lacks vertices that its triangles need")
+    loaded = files.Model((files.Mesh(vertices, texcoords, normals, colors, indices),))
+    return upload_model(loaded, "generated", convert(loaded, weld).to_bytes())
 
 
 @helper

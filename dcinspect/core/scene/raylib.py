@@ -11,6 +11,7 @@ from dcinspect.core.scene import (
     font,
     images,
     low_level,
+    meshes,
     models,
     recording,
     shapes,
@@ -24,7 +25,7 @@ from dcinspect.core.scene import (
 from dcinspect.core.scene.raymath import matrices, quaternions, scalars, vectors
 
 _MODULES = (structs, colors, scalars, vectors, matrices, quaternions, low_level, window, images, textures)
-_MODULES_THAT_DRAW = (sprites, font, text, shapes, curves, solids, models)
+_MODULES_THAT_DRAW = (sprites, font, text, shapes, curves, solids, models, meshes)
 _C_PREFIXES = ("gl", "rl", "dcMesh", "sinf", "cosf", "tanf", "atan2f", "sqrtf")
 _CONSTANT_PREFIXES = ("GL_", "RL_", "CAMERA_", "BLEND_", "PIXELFORMAT_", "TEXTURE_", "NPATCH_", "MATERIAL_MAP_")
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dcinspect.core.errors import InputError
+from dcinspect.core.files import atomic_write
 from dcinspect.core.progress import Progress, no_progress
 from dcinspect.core.scene.recording import DEFAULT_FRAMES
 from dcinspect.core.trace.capture_file import read_capture
@@ -46,8 +47,10 @@ def read_script(path: Path, progress: Progress = no_progress) -> Trace:
     return replace(plain, builds=(plain, approximate))
 
 
-def run_script(path: Path, progress: Progress = no_progress, *, sh4zam: bool = False) -> Outcome:
-    """One run. What a plain run prints goes to standard error once it ends."""
+def run_script(
+    path: Path, progress: Progress = no_progress, *, sh4zam: bool = False, keep: Path | None = None
+) -> Outcome:
+    """One run, whose capture is copied to `keep` if it can be. What a plain run prints goes to standard error."""
     with tempfile.TemporaryDirectory(prefix="dcinspect-scene-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
         status = _supervise([os.path.abspath(path), name, str(sh4zam), str(PATIENCE_SECONDS)], folder, progress)
@@ -59,6 +62,9 @@ def run_script(path: Path, progress: Progress = no_progress, *, sh4zam: bool = F
             raise InputError(f"its process ended early, with status {status}", path) from None
         if "cause" in result:
             raise InputError(result["cause"], path, result["place"])
+        if keep:
+            with contextlib.suppress(InputError), atomic_write(keep) as file:
+                file.write((folder / CAPTURE_FILE).read_bytes())
         trace = read_capture(folder / CAPTURE_FILE).trace
         release_file(folder / CAPTURE_FILE)
     return Outcome(replace(trace, path=None), result["depends_on_sh4zam"])
