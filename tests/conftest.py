@@ -61,7 +61,7 @@ def mutate():
     def mutated(data, seed):
         rng, data = np.random.default_rng(seed), bytearray(data)
         for _ in range(rng.integers(1, 4)):
-            start, source, length = (int(rng.integers(limit)) for limit in (len(data), len(data), 12))
+            start, source, length = (int(rng.integers(limit)) for limit in (len(data) or 1, len(data) or 1, 12))
             pieces = (rng.bytes(1), b"", data[source : source + length], b"\xff" * 4, b"-1", b"null", b"[]", b"9" * 20)
             piece = pieces[rng.integers(len(pieces))]
             data[start : start + (len(piece) if rng.random() < 0.6 else length)] = piece

@@ -44,7 +44,7 @@ VERSION = 1
 SCREEN = {"width": 640, "height": 480}
 MAX_LINE_BYTES = 8 * MIB
 MAX_BLOB_LINE_BYTES = MAX_BLOB_BYTES * 4 // 3 + MIB
-_FREE_LINES, _LINES_PER_CALL = 4_000_000, 16
+_FREE_LINES, _LINES_PER_CALL = 1_000_000, 16
 """Definitions and blank lines that a log may have: so many, and so many more for each call."""
 _MEMO_LINES, _MEMO_LINE_BYTES = 1 << 17, 400
 
