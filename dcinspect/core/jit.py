@@ -95,3 +95,8 @@ def _cache_is_writable() -> bool:
     except OSError:
         return False
     return os.access(cache_folder(), os.W_OK)
+
+
+def array_view(function: Function) -> Function:
+    """As `inner`, for a function that returns part of an array or a record, which numba allows only with counting."""
+    return cast(Function, register_jitable(forceinline=True, error_model="numpy", _nrt=True)(function))

@@ -84,6 +84,10 @@ class Switches:
                 raise InputError(f"the switch {name} takes True or False, not {value!r}")
         return replace(self, on=frozenset(name for name in SWITCHES if fixes.get(name, name in self.on)))
 
+    def for_console(self) -> Switches:
+        """Without the switches that only the reference view reads."""
+        return replace(self, on=frozenset(name for name in self.on if SWITCHES[name].group is not Group.REFERENCE))
+
     @property
     def fixes(self) -> dict[str, bool]:
         """The switches that differ from the profile."""

@@ -1,6 +1,7 @@
 """Every call that a trace can hold, by layer, with its parameters in C order. `table.py` parses these.
 
-`name[n]` is an array of n elements, and `name[..n]` one whose length depends on `pname`.
+`name[n]` is an array of n elements, and `name[..n]` one whose length depends on `pname`. The interpreter
+dispatches on ranges of opcodes, so a new call goes among its kind.
 """
 
 GL = """

@@ -1,0 +1,99 @@
+"""A Capture: a trace, the switches to replay it with, and its frames."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import overload
+
+import numpy as np
+
+from dcinspect.core.annotations import Annotations
+from dcinspect.core.cache import SizedCache
+from dcinspect.core.counters import COUNTERS
+from dcinspect.core.frame.frame import Frame
+from dcinspect.core.progress import Progress, no_progress
+from dcinspect.core.replay.relevance import why_inapplicable
+from dcinspect.core.replay.replay import Replay
+from dcinspect.core.saving import save_capture
+from dcinspect.core.switches import Switches
+from dcinspect.core.trace.trace import Trace
+
+_KEPT_REPLAYS = 4
+"""Sets of switches whose checkpoints are kept, so that flipping back costs nothing."""
+
+
+def _new_replays() -> SizedCache[Replay]:
+    return SizedCache(_KEPT_REPLAYS, lambda replay: 1)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Capture(Sequence[Frame]):
+    """Immutable, and usable from any thread. A frame depends only on the trace, the switches and its number."""
+
+    trace: Trace
+    switches: Switches
+    path: Path | None = None
+    assumed_profile: bool = False
+    """Nothing said which stack the program was built on."""
+    annotations: Annotations = field(default_factory=Annotations)
+    _replays: SizedCache[Replay] = field(default_factory=_new_replays)
+
+    @property
+    def replay(self) -> Replay:
+        switches = self.switches.for_console()
+        replay = self._replays.get(switches, lambda: Replay(self.trace, switches))
+        replay.grow(self.trace)
+        return replay
+
+    def __len__(self) -> int:
+        return self.trace.frame_count - self.trace.prologue
+
+    @overload
+    def __getitem__(self, number: int) -> Frame: ...
+    @overload
+    def __getitem__(self, number: slice) -> list[Frame]: ...
+    def __getitem__(self, number: int | slice) -> Frame | list[Frame]:
+        return list(map(self.frame, range(len(self))[number])) if isinstance(number, slice) else self.frame(number)
+
+    def frame(self, number: int, progress: Progress = no_progress) -> Frame:
+        """`capture[number]`, with progress while the frames before it are replayed for the first time."""
+        if not -len(self) <= operator.index(number) < len(self):
+            raise IndexError(f"there is no frame {number}; the frames are 0 to {len(self) - 1}")
+        number = int(number) % len(self)
+        return Frame(self, number, self.replay.frame(self.trace.prologue + number, progress))
+
+    def counters(self, stop: int | None = None, progress: Progress = no_progress) -> dict[str, np.ndarray]:
+        """Each counter for the frames before `stop`, or for all. A later call goes on from where this one got to."""
+        count = len(self) if stop is None else min(max(stop, 0), len(self))
+        rows = self.replay.counters(self.trace.prologue + count, progress)[self.trace.prologue :]
+        return {name: rows[:, column].copy() for column, name in enumerate(COUNTERS)}
+
+    def with_fixes(self, **fixes: bool) -> Capture:
+        return self.with_switches(self.switches.with_fixes(fixes))
+
+    def with_switches(self, switches: Switches) -> Capture:
+        assumed = self.assumed_profile and switches.profile == self.switches.profile
+        return replace(self, switches=switches, assumed_profile=assumed)
+
+    def with_annotations(self, annotations: Annotations) -> Capture:
+        return replace(self, annotations=annotations)
+
+    def with_trace(self, longer: Trace) -> Capture:
+        """The same capture on a trace that has grown. Checkpoints are kept, unless its last frame was unfinished."""
+        ended_early = self.trace.info.unfinished
+        return replace(self, trace=longer, _replays=_new_replays() if ended_early else self._replays)
+
+    def why_inapplicable(self, switch: str) -> str | None:
+        """Why flipping a switch cannot change anything here, or None if it may."""
+        return why_inapplicable(self.trace, self.switches, switch)
+
+    def save(self, path: str | os.PathLike[str], frames: range | None = None, progress: Progress = no_progress) -> None:
+        """Write a `.dccap` or a call log, by extension. A range is numbered from 0 and replays as it does here."""
+        save_capture(self, path, frames, progress)
+
+    def __repr__(self) -> str:
+        return f"<capture of {self.path or self.trace.info.name}: {len(self)} frames, {self.switches.profile}>"

@@ -1,0 +1,85 @@
+"""A Frame: what one frame's calls did, from the batcher down to pixels."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, SupportsInt
+
+import numpy as np
+
+from dcinspect.core.annotations import Selection
+from dcinspect.core.counters import COUNTERS
+from dcinspect.core.frame.log_rows import Flush, FrameEvent, GlError, Submission
+from dcinspect.core.frame.primitive import Primitive
+from dcinspect.core.frame.render_pass import RenderPass
+from dcinspect.core.frame.rows import Calls, Rows
+from dcinspect.core.gldc.events import Event
+from dcinspect.core.replay.replay import FrameLog, usage_counters
+from dcinspect.core.trace.call import Call
+
+if TYPE_CHECKING:
+    from dcinspect.core.capture import Capture
+    from dcinspect.core.pvr2.history import Fragment
+
+
+class Frame:
+    """Nothing is rendered until a picture or a pick is asked for."""
+
+    def __init__(self, capture: Capture, number: int, log: FrameLog) -> None:
+        self.capture, self.number, self.log = capture, number, log
+        self.first_call = int(capture.trace.frame_starts[capture.trace.prologue + number])
+        self.flushes = Rows(log.flushes, lambda index: Flush(self, index))
+        self.submissions = Rows(log.submissions, lambda index: Submission(self, index))
+        self.gl_errors = Rows(log.errors, self._gl_error)
+        self.events = Rows(log.events, self._event)
+        self.passes = [RenderPass(self, index, sent) for index, sent in enumerate(log.scenes)]
+        """Each render to a texture, and last the screen."""
+
+    def call(self, number: SupportsInt) -> Call:
+        """A call by its number in the whole trace."""
+        return Call(self.capture.trace, int(number))
+
+    @cached_property
+    def calls(self) -> Calls:
+        trace = self.capture.trace
+        return Calls(trace, self.first_call, trace.frame_calls(trace.prologue + self.number))
+
+    @cached_property
+    def counters(self) -> dict[str, int]:
+        counters = self.log.counters | usage_counters([render_pass.scene.usage for render_pass in self.passes])
+        return {name: counters[name] for name in COUNTERS}
+
+    def _gl_error(self, index: int) -> GlError:
+        code, call = self.log.errors[index].item()
+        return GlError(code, self.call(call), self.log.error_details.get(index, ""))
+
+    def _event(self, index: int) -> FrameEvent:
+        kind, call, first, second = self.log.events[index].item()
+        return FrameEvent(Event(kind), self.call(call), first, second)
+
+    def pick(self, x: int, y: int) -> Primitive | None:
+        """The primitive that shows at a pixel of the screen."""
+        return self.passes[-1].pick(x, y)
+
+    def history(self, x: int, y: int) -> list[Fragment]:
+        """Every fragment at a pixel of the screen, in the hardware's order, with its fate."""
+        return self.passes[-1].scene.history(x, y)
+
+    def find(self, selection: Selection) -> Primitive | None:
+        """The primitive that a selection names. If its call now makes fewer triangles, the last of them."""
+        for render_pass in self.passes:
+            triangles = np.flatnonzero(render_pass.triangle_calls == self.first_call + selection.call)
+            if len(triangles):
+                return render_pass.primitive(triangles[min(max(selection.ordinal, 0), len(triangles) - 1)])
+        return None
+
+    def primitive_of_call(self, number: int) -> Primitive | None:
+        """The first primitive with a vertex from this call, or else the first that the call submitted."""
+        for render_pass in self.passes:
+            if found := render_pass.first_primitive(render_pass.record_call == number):
+                return found
+        submitted = np.flatnonzero(self.submissions.table["call"] == number)
+        return self.submissions[submitted[0]].primitive if len(submitted) else None
+
+    def __repr__(self) -> str:
+        return f"<frame {self.number}: {len(self.submissions)} submissions in {len(self.passes)} passes>"

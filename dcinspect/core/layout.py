@@ -1,0 +1,76 @@
+"""Structured records that kernels and Python both read by attribute, and the bit casts between their words."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from dcinspect.core.jit import inner
+
+f32 = np.float32
+ZERO, HALF, ONE, BYTE_MAX = f32(0), f32(0.5), f32(1), f32(255)
+"""A bare Python float would make a kernel's arithmetic 64-bit, and the console's is not."""
+_INT_RANGE = f32(2**31)
+
+
+def struct(**fields: Any) -> np.dtype[Any]:
+    """A record type. A field is a dtype, or (dtype, length) for an array."""
+    formats, offsets, end, widest = [np.dtype(field) for field in fields.values()], [], 0, 1
+    for field in formats:  # numpy's own `align` loses the alignment of a nested `np.record`.
+        alignment = math.gcd(field.base.itemsize, 8)
+        offsets.append(end + -end % alignment)
+        end, widest = offsets[-1] + field.itemsize, max(widest, alignment)
+    layout = {"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": end + -end % widest}
+    return np.dtype((np.record, layout))
+
+
+@inner
+def as_float(word: Any) -> Any:
+    return np.uint32(word).view(np.float32)
+
+
+@inner
+def as_word(value: Any) -> Any:
+    return np.float32(value).view(np.uint32)
+
+
+@inner
+def as_int(word: Any) -> Any:
+    return np.int64(np.uint32(word).view(np.int32))
+
+
+@inner
+def as_double(words: np.ndarray, index: int) -> Any:
+    """The `index`th of a call's double arguments."""
+    return np.uint64(np.uint64(words[2 * index]) | np.uint64(words[2 * index + 1]) << np.uint64(32)).view(np.float64)
+
+
+@inner
+def truncate(value: Any) -> Any:
+    """C's cast to int. NaN and what does not fit give 0, which is also the low byte that a PC gives."""
+    return np.int64(value) if abs(value) < _INT_RANGE else np.int64(0)
+
+
+@inner
+def wrapped_byte(value: Any) -> Any:
+    """A colour channel from 0..1, cast as glColor casts it: 1.5 wraps."""
+    return truncate(value * BYTE_MAX) & 0xFF
+
+
+@inner
+def clamped_byte(value: Any) -> Any:
+    """A colour channel from 0..255, clamped and truncated."""
+    return np.int64(255) if value > BYTE_MAX else np.int64(value) if value > ZERO else np.int64(0)
+
+
+@inner
+def pack_argb(red: Any, green: Any, blue: Any, alpha: Any) -> Any:
+    return np.uint32((alpha & 0xFF) << 24 | (red & 0xFF) << 16 | (green & 0xFF) << 8 | blue & 0xFF)
+
+
+@inner
+def channels(argb: Any) -> tuple[Any, Any, Any, Any]:
+    """Red, green, blue and alpha as floats from 0 to 255."""
+    return f32(argb >> 16 & 0xFF), f32(argb >> 8 & 0xFF), f32(argb & 0xFF), f32(argb >> 24 & 0xFF)

@@ -1,0 +1,1 @@
+"""Runs a trace through rlgl and GLdc, a frame at a time, and finds any frame again from checkpoints."""
