@@ -88,6 +88,11 @@ def inner(function: Function) -> Function:
     return cast(Function, register_jitable(**_FLAGS)(function))
 
 
+def inlined(function: Function) -> Function:
+    """As `inner`, for a small function in a hot loop: LLVM always inlines it."""
+    return cast(Function, register_jitable(forceinline=True, **_FLAGS)(function))
+
+
 @functools.cache
 def _cache_is_writable() -> bool:
     try:
