@@ -35,6 +35,7 @@ class Format(NamedTuple):
 FORMATS = (
     Format("capture", "dcinspect.core.trace.capture_file:read_capture", (".dccap",), (b"\x89DCCAP",)),
     Format("call log", "dcinspect.core.trace.call_log:read_call_log", (".jsonl", ".jsonl.gz", ".gz"), (b'{"format"',)),
+    Format("apitrace recording", "dcinspect.core.trace.apitrace.reader:read_apitrace", (".trace",)),
     Format("scene script", "dcinspect.core.scene.script:read_script", (".py",), runs_code=True),
 )
 
