@@ -10,9 +10,11 @@ import numpy as np
 import platformdirs
 import pytest
 
+from dcinspect.cli.qt_system import go_offscreen
+
 SHARED = Path(__file__).parent.parent.parent / "shared"
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+go_offscreen()
 # Compiled kernels are named by a hash of their source, so the tests can share them with the app and start it warm.
 os.environ.setdefault("DCINSPECT_CACHE", platformdirs.user_cache_dir("dcinspect", appauthor=False))
 

@@ -80,6 +80,13 @@ def platform() -> str | None:
     return "xcb" if os.environ.get("DISPLAY") and _x_server_answers() else None
 
 
+def go_offscreen() -> None:
+    """Draw without a display, unless the user chose a platform. On Windows, Qt then needs telling where fonts are."""
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    if windows := os.environ.get("WINDIR"):
+        os.environ.setdefault("QT_QPA_FONTDIR", os.path.join(windows, "Fonts"))
+
+
 def _x_server_answers() -> bool:
     """DISPLAY often outlives its server, as in tmux after ssh, and Qt would then abort."""
     try:
@@ -93,7 +100,7 @@ def _x_server_answers() -> bool:
     return not failed
 
 
-def load_plugin(plugins: str, qt_platform: str | None) -> None:
+def load_plugin(plugins: str, qt_platform: str) -> None:
     """Raise OSError if the platform's plug-in is in Qt's folder of plug-ins and does not load."""
     plugin = Path(plugins, "platforms", f"libq{qt_platform}.so")
     if plugin.is_file():

@@ -27,12 +27,13 @@ def window(file: Path | None, frame: int | None, screenshot: Path | None, replay
         format_of(file)
     if screenshot:
         check_png_output(screenshot, file)
+        qt_system.go_offscreen()
     platform = qt_system.platform()
-    if platform is None and not screenshot:
+    if platform is None:
         _summarise(file, frame, replay)
         return
     if platform != qt_system.NATIVE:
-        os.environ["QT_QPA_PLATFORM"] = platform or "offscreen"
+        os.environ["QT_QPA_PLATFORM"] = platform
     _check_qt(platform)
     from dcinspect.ui.app import run
 
@@ -40,7 +41,7 @@ def window(file: Path | None, frame: int | None, screenshot: Path | None, replay
     click.get_current_context().exit(code)
 
 
-def _check_qt(platform: str | None) -> None:
+def _check_qt(platform: str) -> None:
     """Qt aborts the process when its platform plug-in does not load, so that is tried here first."""
     try:
         from PySide6 import QtCore, QtWidgets  # noqa: F401
