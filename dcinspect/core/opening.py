@@ -37,6 +37,8 @@ FORMATS = (
     Format("call log", "dcinspect.core.trace.call_log:read_call_log", (".jsonl", ".jsonl.gz", ".gz"), (b'{"format"',)),
     Format("apitrace recording", "dcinspect.core.trace.apitrace.reader:read_apitrace", (".trace",)),
     Format("scene script", "dcinspect.core.scene.script:read_script", (".py",), runs_code=True),
+    Format("model", "dcinspect.core.scene.model_scene:read_model", (".glb", ".gltf"), (b"glTF",)),
+    Format("DCMesh sidecar", "dcinspect.core.scene.model_scene:read_bare_sidecar", (".dcmesh",), (b"1DCM",)),
 )
 
 

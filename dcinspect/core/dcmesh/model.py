@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+_SMALLEST_RADIUS = 1e-30
+"""Scaling a smaller model to fit the screen would overflow float32."""
+
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
@@ -71,3 +74,13 @@ class Model:
     """raylib's default material, and then the file's."""
     notes: tuple[str, ...] = ()
     """Where raylib would not load the file as its author meant, a sentence each."""
+
+
+def bounding_sphere(points: np.ndarray) -> tuple[np.ndarray, float]:
+    """A centre and a radius above 0 that hold the finite ones among (n, 3) points."""
+    points = points[np.isfinite(points).all(axis=1)].astype(np.float64)
+    if not len(points):
+        return np.zeros(3), 1.0
+    center = (points.min(axis=0) + points.max(axis=0)) / 2
+    radius = float(np.linalg.norm(points - center, axis=1).max())
+    return center, radius if radius > _SMALLEST_RADIUS else 1.0

@@ -11,7 +11,7 @@ from dcinspect.core.dcmesh.strip_search import NONE, anneal, lay_paths, write_st
 from dcinspect.core.dcmesh.welding import without_degenerates
 from dcinspect.core.progress import Progress, no_progress
 
-_MODEL_WORK = 48_000_000
+_MODEL_WORK = 36_000_000
 """The steps of annealing that one model may take, which bounds the time on large ones."""
 _TRIANGLE_WORK = 20_000
 _COOLING = (192, 180, 168, 156, 144, 128, 100, 50)
