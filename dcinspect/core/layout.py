@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from dcinspect.core.jit import inner
 
-f32 = np.float32
+f32: Any = np.float32
+i64: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+"""Widens a record's field to the one integer type that kernels compute in."""
 ZERO, HALF, ONE, BYTE_MAX = f32(0), f32(0.5), f32(1), f32(255)
 """A bare Python float would make a kernel's arithmetic 64-bit, and the console's is not."""
 _INT_RANGE = f32(2**31)
@@ -38,7 +41,7 @@ def as_word(value: Any) -> Any:
 
 @inner
 def as_int(word: Any) -> Any:
-    return np.int64(np.uint32(word).view(np.int32))
+    return i64(np.uint32(word).view(np.int32))
 
 
 @inner
@@ -50,7 +53,7 @@ def as_double(words: np.ndarray, index: int) -> Any:
 @inner
 def truncate(value: Any) -> Any:
     """C's cast to int. NaN and what does not fit give 0, which is also the low byte that a PC gives."""
-    return np.int64(value) if abs(value) < _INT_RANGE else np.int64(0)
+    return i64(value) if abs(value) < _INT_RANGE else i64(0)
 
 
 @inner
@@ -62,7 +65,7 @@ def wrapped_byte(value: Any) -> Any:
 @inner
 def clamped_byte(value: Any) -> Any:
     """A colour channel from 0..255, clamped and truncated."""
-    return np.int64(255) if value > BYTE_MAX else np.int64(value) if value > ZERO else np.int64(0)
+    return i64(255) if value > BYTE_MAX else i64(value) if value > ZERO else i64(0)
 
 
 @inner

@@ -15,7 +15,7 @@ from dcinspect.core.gldc.events import Event, note, raise_error
 from dcinspect.core.gldc.matrix import normalized
 from dcinspect.core.gldc.texture_state import wanted_texture
 from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import BYTE_MAX, ONE, ZERO, as_float, clamped_byte, f32, pack_argb
+from dcinspect.core.layout import BYTE_MAX, ONE, ZERO, as_float, clamped_byte, f32, i64, pack_argb
 from dcinspect.core.trace.blobs import blob_bytes, read_double, read_unsigned
 
 FAST_LAYOUTS = ((3, gl.FLOAT), (2, gl.FLOAT), (2, gl.FLOAT), (gl.BGRA, gl.UNSIGNED_BYTE), (3, gl.FLOAT))
@@ -114,7 +114,7 @@ def _vector(data: np.ndarray, at: int, kind: int, size: int) -> tuple[Any, Any, 
 def _channel(data: np.ndarray, at: int, kind: int, index: int) -> Any:
     value = _component(data, at, kind, index)
     if type_size(kind) == 1:
-        return np.int64(value)
+        return i64(value)
     if gl.SHORT <= kind <= gl.UNSIGNED_INT:
         value /= _UNSIGNED_SHORT_MAX if type_size(kind) == 2 else _UNSIGNED_INT_MAX
     return clamped_byte(value * BYTE_MAX)
@@ -140,7 +140,7 @@ def _ten_bits(word: int, shift: int) -> Any:
 def _gather(context: Record, attribute: int, data: np.ndarray, count: int) -> bool:
     """Read one array for the vertices whose indices wait in their `call` fields. False if any lies outside it."""
     array = context.state.arrays[attribute]
-    kind, size, stride = np.int64(array.type), np.int64(array.components), np.int64(array.stride)
+    kind, size, stride = i64(array.type), i64(array.components), i64(array.stride)
     if attribute != COLOR:
         size = 1 if attribute == NORMAL and kind == _PACKED else 3 if size == 3 and attribute != UV else 2
     last, inside = len(data) - min(size, 4) * type_size(kind), True

@@ -9,7 +9,7 @@ from dcinspect.core import gl
 from dcinspect.core.gldc import attributes, immediate, lighting, matrix, state, texture_state
 from dcinspect.core.gldc.context import COLOR, MAX_TEXTURES, NORMAL, POSITION
 from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import HALF, ZERO, as_double, as_float, as_int, f32, pack_argb, truncate, wrapped_byte
+from dcinspect.core.layout import HALF, ZERO, as_double, as_float, as_int, f32, i64, pack_argb, truncate, wrapped_byte
 from dcinspect.core.trace import op
 
 
@@ -61,8 +61,8 @@ def _array_call(context: Record, blobs: np.ndarray, opcode: int, words: np.ndarr
         indexed = opcode == op.glDrawElements
         context.counters.draw_elements_calls += indexed
         context.counters.draw_arrays_calls += not indexed
-        first, count = (0, np.int64(words[1])) if indexed else (as_int(words[1]), np.int64(words[2]))
-        indices = (np.int64(words[2]), np.int64(words[3]), np.int64(words[4])) if indexed else (0, 0, 0)
+        first, count = (0, i64(words[1])) if indexed else (as_int(words[1]), i64(words[2]))
+        indices = (i64(words[2]), i64(words[3]), i64(words[4])) if indexed else (0, 0, 0)
         attributes.draw(context, blobs, words[0], first, count, indices)
     elif opcode == op.glClientActiveTextureARB:
         attributes.set_client_unit(context, words[0])

@@ -34,7 +34,7 @@ from dcinspect.core.gldc.poly_header import (
 )
 from dcinspect.core.gldc.texture_state import enabled_texture
 from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import as_float
+from dcinspect.core.layout import as_float, i64
 
 _UNUSED_WORD = 0xFFFFFFFF
 
@@ -50,7 +50,7 @@ def open_submission(context: Record, mode: int, count: int, has_positions: bool)
     counters.vertices_transformed += count
     if not has_positions or count == 0:
         return False
-    shape = primitives.polygon_mode(count) if mode == gl.POLYGON else np.int64(mode)
+    shape = primitives.polygon_mode(count) if mode == gl.POLYGON else i64(mode)
     records = primitives.record_count(shape, count)
     if records <= 0:
         note(context, Event.BAD_PRIMITIVE, mode, count)
@@ -90,7 +90,7 @@ def submit(context: Record, vertices: np.ndarray, attributes: int, in_eye_space:
     _describe(context, row, target, vertices[0].call)
     if row.new_header:
         _append_header(context, row, target)
-    start = np.int64(state.list_lengths[target])
+    start = i64(state.list_lengths[target])
     records = context.lists[target][start : start + row.record_count]
 
     # Lighting works in eye space, and projects afterwards.
@@ -130,7 +130,7 @@ def _store_normals(context: Record, vertices: np.ndarray) -> None:
 
 @inner
 def _make_records(context: Record, row: Record, vertices: np.ndarray, records: np.ndarray, origins: np.ndarray) -> None:
-    mode, count, submission = np.int64(row.mode), np.int64(row.vertex_count), context.logged.submissions
+    mode, count, submission = i64(row.mode), i64(row.vertex_count), context.logged.submissions
     for index in range(len(records)):
         source, ends_strip = primitives.source_of(mode, index, count)
         vertex, record = vertices[source], records[index]
@@ -144,7 +144,7 @@ def _make_records(context: Record, row: Record, vertices: np.ndarray, records: n
 def sampled_texture(state: Record) -> int:
     """The texture that a header made now would name, or -1. Texture 0 is an object like any other."""
     sampled = state.caps & caps.TEXTURE_2D != 0 and can_sample(state.textures[state.bound[0]])
-    return np.int64(state.bound[0]) if sampled else -1
+    return i64(state.bound[0]) if sampled else -1
 
 
 @inner
@@ -199,7 +199,7 @@ def _note_wrong_textures(context: Record, vertices: np.ndarray) -> None:
     """One event for each run of vertices that asked for another texture than they got."""
     actual = previous = enabled_texture(context.state)
     for index in range(len(vertices)):
-        wanted = np.int64(vertices[index].wanted_texture)
+        wanted = i64(vertices[index].wanted_texture)
         if wanted != previous and wanted != actual:
             note_at(context, vertices[index].call, Event.WRONG_TEXTURE, context.logged.submissions, wanted)
         previous = wanted

@@ -84,7 +84,7 @@ class Driver:
     def run(self, name: str, args: tuple[Any, ...]) -> None:
         try:
             if name.startswith("glFog"):
-                self._set_fog(*args, is_integer=name.startswith("glFogi"))
+                self._set_fog(args[0], args[1], is_integer=name.startswith("glFogi"))
             elif name.startswith("glKosQueueFog"):
                 self._queue_fog(fog.QueuedFog(name.endswith("Flat"), args))
             elif name.startswith("glKos"):

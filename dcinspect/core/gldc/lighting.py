@@ -12,7 +12,7 @@ from dcinspect.core.gldc.context import AMBIENT, DIFFUSE, EMISSION, MAX_LIGHTS, 
 from dcinspect.core.gldc.events import raise_error
 from dcinspect.core.gldc.matrix import normalized, top, transform
 from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import BYTE_MAX, ONE, ZERO, as_float, as_word, channels, clamped_byte, f32, pack_argb
+from dcinspect.core.layout import BYTE_MAX, ONE, ZERO, as_float, as_word, channels, clamped_byte, f32, i64, pack_argb
 
 _MAX_SHININESS, _TOO_FAR = f32(128), f32(100)
 _EXPONENT_BIAS, _LEAST_EXPONENT, _MANTISSA, _WORD_RANGE = f32(126.94269504), f32(-126), f32(2**23), f32(2**32)
@@ -40,7 +40,7 @@ def _refresh(lighting: Record, term: int) -> None:
             for index in range(MAX_LIGHTS):
                 light = lighting.lights[index]
                 light.products[term, channel] = light.colors[term, channel] * material[term, channel]
-        if term == AMBIENT or term == EMISSION:
+        if not DIFFUSE <= term <= SPECULAR:
             ambient = lighting.scene_ambient[channel] * material[AMBIENT, channel]
             lighting.base_color[channel] = ambient + material[EMISSION, channel]
 
@@ -58,7 +58,7 @@ def _store(color: np.ndarray, words: np.ndarray) -> bool:
 @inner
 def set_light(context: Record, words: np.ndarray, is_vector: bool) -> None:
     lighting = context.state.lighting
-    index, name, values = words[0] & 0xF, np.int64(words[1]), words[2:]
+    index, name, values = words[0] & 0xF, i64(words[1]), words[2:]
     if index >= MAX_LIGHTS:
         raise_error(context, gl.INVALID_VALUE)
         return
@@ -111,7 +111,7 @@ def _terms(name: int) -> tuple[int, int]:
 @inner
 def set_material(context: Record, words: np.ndarray) -> None:
     lighting = context.state.lighting
-    first, stop = _terms(np.int64(words[1]))
+    first, stop = _terms(i64(words[1]))
     if words[0] == gl.BACK or first == stop:
         set_shininess(context, words[0], words[1], as_float(words[2]))
         return
@@ -124,7 +124,7 @@ def set_material(context: Record, words: np.ndarray) -> None:
 
 @inner
 def set_color_material(context: Record, face: int, mode: int) -> None:
-    if face == gl.FRONT_AND_BACK and _terms(np.int64(mode))[1]:
+    if face == gl.FRONT_AND_BACK and _terms(i64(mode))[1]:
         context.state.lighting.color_material = mode
     else:
         raise_error(context, gl.INVALID_ENUM)
@@ -133,7 +133,7 @@ def set_color_material(context: Record, face: int, mode: int) -> None:
 @inner
 def take_material_from(lighting: Record, argb: Any) -> None:
     """COLOR_MATERIAL. GLdc passes the mode's enumerant as its mask of caches, and so refreshes the wrong ones."""
-    mode = np.int64(lighting.color_material)
+    mode = i64(lighting.color_material)
     if mode == gl.SPECULAR:
         return
     color = channels(argb)
@@ -149,7 +149,7 @@ def take_material_from(lighting: Record, argb: Any) -> None:
 def _power(base: Any, exponent: Any) -> Any:
     logarithm = f32(as_word(base)) / _MANTISSA - _EXPONENT_BIAS
     word = _MANTISSA * (max(exponent * logarithm, _LEAST_EXPONENT) + _EXPONENT_BIAS)
-    return as_float(np.int64(word) if word < _WORD_RANGE * _MANTISSA else 0)
+    return as_float(i64(word) if word < _WORD_RANGE * _MANTISSA else 0)
 
 
 @inner

@@ -12,7 +12,7 @@ from dcinspect.core import gl
 from dcinspect.core.gldc.context import COLOR_MATRIX, MODELVIEW, PROJECTION, STACK_DEPTH, TEXTURE_MATRIX
 from dcinspect.core.gldc.events import Event, note
 from dcinspect.core.jit import Record, array_view, inner
-from dcinspect.core.layout import HALF, ONE, ZERO, as_double, as_float, as_word, f32, truncate
+from dcinspect.core.layout import HALF, ONE, ZERO, as_double, as_float, as_word, f32, i64, truncate
 from dcinspect.core.pvr2.registers import HEIGHT, WIDTH
 from dcinspect.core.sh4 import fsca, fsrra
 
@@ -214,7 +214,7 @@ def refresh_products(context: Record) -> None:
 @inner
 def mix(digest: Any, word: Any) -> Any:
     """One step of a 32-bit hash, for telling states apart."""
-    product = (np.int64(digest) ^ np.int64(word)) * 0x1000193 & 0xFFFFFFFF
+    product = (i64(digest) ^ i64(word)) * 0x1000193 & 0xFFFFFFFF
     return np.uint32(product ^ product >> 15)
 
 

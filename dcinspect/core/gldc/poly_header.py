@@ -1,11 +1,10 @@
 """From the state to a list and a polygon header (`apply_poly_header` and `_glUpdatePVRTextureContext`)."""
 
-import numpy as np
-
 from dcinspect.core import gl
 from dcinspect.core.gldc import state as caps
 from dcinspect.core.gldc.context import OPAQUE, PUNCH_THROUGH, SHARED_PALETTES, TRANSLUCENT
 from dcinspect.core.jit import Record, inner
+from dcinspect.core.layout import i64
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.header import bits
 
@@ -63,7 +62,7 @@ def _isp_word(context: Record, target: int) -> int:
     if state.caps & caps.CULL_FACE:
         drops_anticlockwise = state.front_face == (gl.CW if state.cull_face == gl.BACK else gl.CCW)
         cull = header.CULL_NEGATIVE if drops_anticlockwise else header.CULL_POSITIVE
-    no_write = np.int64(state.depth_mask == 0)
+    no_write = i64(state.depth_mask == 0)
     return bits(header.DEPTH_COMPARE, compare) | bits(header.CULL, cull) | bits(header.NO_DEPTH_WRITE, no_write)
 
 
@@ -102,10 +101,10 @@ def _texture_words(state: Record, texture: Record) -> tuple[int, int]:
         sampling = _MIP_FILTERS[texture.min_filter - gl.NEAREST_MIPMAP_NEAREST]
     elif not mipmapped and texture.min_filter == gl.LINEAR and texture.mag_filter == gl.LINEAR:
         sampling = header.BILINEAR
-    tsp = texture.wrap_bits | bits(header.FILTER, sampling) | bits(header.MIP_BIAS, np.int64(texture.mip_bias))
-    tsp |= bits(header.SHADING, np.int64(texture.shading))
+    tsp = texture.wrap_bits | bits(header.FILTER, sampling) | bits(header.MIP_BIAS, i64(texture.mip_bias))
+    tsp |= bits(header.SHADING, i64(texture.shading))
     tsp |= bits(header.WIDTH, _size_code(texture.width)) | bits(header.HEIGHT, _size_code(texture.height))
-    word = np.int64(texture.format_bits) | bits(header.MIPMAPPED, np.int64(mipmapped))
+    word = i64(texture.format_bits) | bits(header.MIPMAPPED, i64(mipmapped))
     if texture.paletted and not lacks_palette(state, texture):
         word |= state.bank_bits[texture.shared_bank] if state.caps & caps.SHARED_PALETTE else texture.bank_bits
     return tsp, word | bits(header.ADDRESS, (texture.address + (0 if mipmapped else texture.base_offset)) // 8)
@@ -116,10 +115,10 @@ def header_words(context: Record, texture_id: int) -> tuple[int, int, int, int]:
     """The header for the active list. `texture_id` is the texture to sample, or -1 for none."""
     state = context.state
     target = active_list(state)
-    uses_alpha = np.int64(target != OPAQUE)
+    uses_alpha = i64(target != OPAQUE)
     control = _POLYGON | bits(header.LIST, HARDWARE_LISTS[target])
     control |= bits(header.CLIP_MODE, header.CLIP_INSIDE if state.caps & caps.SCISSOR_TEST else header.CLIP_OFF)
-    control |= bits(header.GOURAUD, np.int64(state.shade_model == gl.SMOOTH))
+    control |= bits(header.GOURAUD, i64(state.shade_model == gl.SMOOTH))
     isp = _isp_word(context, target)
     tsp = _blend_bits(context, target) | bits(header.USE_ALPHA, uses_alpha)
     tsp |= bits(header.FOG, header.FOG_TABLE if state.caps & caps.FOG else header.FOG_OFF)

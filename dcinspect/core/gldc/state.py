@@ -6,7 +6,7 @@ from dcinspect.core import gl
 from dcinspect.core.gldc.context import MAX_LIGHTS, MAX_RECORDS, USER_CLIP_FLAG
 from dcinspect.core.gldc.events import Event, note, raise_error
 from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import BYTE_MAX, ONE, as_float, as_int, f32, truncate, wrapped_byte
+from dcinspect.core.layout import BYTE_MAX, ONE, as_float, as_int, f32, i64, truncate, wrapped_byte
 from dcinspect.core.pvr2.registers import HEIGHT, TILE, WIDTH
 
 (
@@ -148,7 +148,7 @@ def append_clip_records(context: Record) -> None:
     if not state.caps & SCISSOR_TEST or context.logged.records + 3 > MAX_RECORDS:
         return
     width, height = min(max(state.scissor[2], 0), WIDTH), min(max(state.scissor[3], 0), HEIGHT)
-    left, top = np.int64(state.scissor[0]), HEIGHT - height - state.scissor[1]
+    left, top = i64(state.scissor[0]), HEIGHT - height - state.scissor[1]
     for target in range(3):
         position = state.list_lengths[target]
         record, origin = context.lists[target, position], context.list_origins[target, position]

@@ -5,7 +5,7 @@ import numpy as np
 from dcinspect.core.gldc import dispatch as gldc
 from dcinspect.core.gldc.events import Event, note
 from dcinspect.core.jit import Record, inner, kernel
-from dcinspect.core.layout import as_int, as_word, f32
+from dcinspect.core.layout import as_int, as_word, f32, i64
 from dcinspect.core.rlgl import batcher as batching
 from dcinspect.core.rlgl import dispatch as rlgl
 from dcinspect.core.rlgl import reasons
@@ -38,7 +38,7 @@ def run_calls(
     """
     context, batcher, (index, word) = machine.context, machine.batcher, start
     while index < len(ops):
-        opcode = np.int64(ops[index])
+        opcode = i64(ops[index])
         words = args[word : word + WORDS[opcode]]
         next_word = word + len(words)
         if first_call >= 0:

@@ -5,8 +5,6 @@ It holds 24-byte vertices (position, UV, BGRA) and submits them as one glDrawArr
 
 from typing import Any
 
-import numpy as np
-
 from dcinspect.core import gl
 from dcinspect.core.gldc import attributes, draw, state, texture_state
 from dcinspect.core.gldc.context import COLOR, MAX_RECORDS, MAX_TEXTURES, MODELVIEW, NO_CALL, NORMAL, POSITION, STAGED
@@ -15,7 +13,7 @@ from dcinspect.core.gldc.immediate import stage
 from dcinspect.core.gldc.matrix import mix, refresh_products, top, transform
 from dcinspect.core.gldc.poly_header import can_sample, header_words
 from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import ONE, as_word, struct
+from dcinspect.core.layout import ONE, as_word, i64, struct
 from dcinspect.core.rlgl import reasons
 
 CAPACITY, MARGIN = 4080, 120
@@ -117,7 +115,7 @@ def resolve_unbind(batcher: Record, context: Record) -> None:
 def begin_block(batcher: Record, context: Record, mode: int) -> None:
     """A pending unbind takes effect only if the batch is empty, so an untextured block can join a textured batch."""
     batch, wanted = batcher.state, texture_state.wanted_texture(context.state)
-    reason, after = reasons.CAPACITY if batch.held >= CAPACITY else -1, np.int64(mode)
+    reason, after = reasons.CAPACITY if batch.held >= CAPACITY else -1, i64(mode)
     if mode != batch.mode:
         reason = reasons.MODE
     elif batcher.switches.strict_textures and wanted != batch.texture:

@@ -7,7 +7,7 @@ from dcinspect.core.gldc import state
 from dcinspect.core.gldc.context import MAX_TEXTURES, MODELVIEW
 from dcinspect.core.gldc.dispatch import color_of
 from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import BYTE_MAX, ZERO, as_float, as_int, as_word, f32
+from dcinspect.core.layout import BYTE_MAX, ZERO, as_float, as_int, as_word, f32, i64
 from dcinspect.core.rlgl import batcher as batching
 from dcinspect.core.rlgl import reasons
 from dcinspect.core.trace import op
@@ -113,7 +113,7 @@ def _intercept(batcher: Record, context: Record, opcode: int, value: int) -> boo
 @inner
 def execute(batcher: Record, context: Record, opcode: int, words: np.ndarray, out: np.ndarray) -> int:
     """Run an rlgl call. Returns the GL opcode to run next, with its arguments in `out`, or NOTHING."""
-    value = np.int64(words[0]) if len(words) else 0
+    value = i64(words[0]) if len(words) else 0
     binds = op.rlSetTexture <= opcode <= op.rlDisableTexture
     enables = opcode == op.rlEnableTexture or value != 0
     taken = batcher.switches.batcher and _intercept(batcher, context, opcode, value)

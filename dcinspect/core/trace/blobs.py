@@ -10,6 +10,7 @@ import numpy as np
 from numba.extending import intrinsic
 
 from dcinspect.core.jit import array_view, inner
+from dcinspect.core.layout import i64
 from dcinspect.core.trace.trace import Chunk, Trace
 
 
@@ -64,11 +65,11 @@ def read_unsigned(data: np.ndarray, at: int, size: int) -> int:
     """A little-endian number of 1, 2 or 4 bytes. The caller checks the range."""
     first = np.uint64(at)  # Unsigned indices skip numba's wrap-around, so the loads merge into one.
     if size == 1:
-        return np.int64(data[first])
-    low = np.int64(data[first]) | np.int64(data[first + np.uint64(1)]) << 8
+        return i64(data[first])
+    low = i64(data[first]) | i64(data[first + np.uint64(1)]) << 8
     if size == 2:
         return low
-    return low | np.int64(data[first + np.uint64(2)]) << 16 | np.int64(data[first + np.uint64(3)]) << 24
+    return low | i64(data[first + np.uint64(2)]) << 16 | i64(data[first + np.uint64(3)]) << 24
 
 
 @inner
