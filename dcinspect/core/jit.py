@@ -19,6 +19,8 @@ import platformdirs
 from numba.core.caching import UserProvidedCacheLocator
 from numba.extending import register_jitable
 
+from dcinspect.core.jit_linking import LinkOnlyCompiler
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any
 """One element of a structured array. In a kernel it is a bare pointer whose fields are attributes."""
@@ -26,6 +28,7 @@ Record = Any
 _PACKAGE = Path(__file__).parent.parent
 _IMPORT = re.compile(rb"^from dcinspect\.([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
 _FLAGS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+_INNER_FLAGS = _FLAGS | {"pipeline_class": LinkOnlyCompiler}
 
 
 def cache_folder() -> Path:
@@ -85,12 +88,17 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Let kernels call `function`. It stays an ordinary Python function too."""
-    return cast(Function, register_jitable(**_FLAGS)(function))
+    return cast(Function, register_jitable(**_INNER_FLAGS)(function))
 
 
 def inlined(function: Function) -> Function:
     """As `inner`, for a small function in a hot loop: LLVM always inlines it."""
-    return cast(Function, register_jitable(forceinline=True, **_FLAGS)(function))
+    return cast(Function, register_jitable(forceinline=True, **_INNER_FLAGS)(function))
+
+
+def array_view(function: Function) -> Function:
+    """As `inner`, for a function that returns part of an array or a record, which numba allows only with counting."""
+    return cast(Function, register_jitable(forceinline=True, **_INNER_FLAGS | {"_nrt": True})(function))
 
 
 @functools.cache
@@ -100,8 +108,3 @@ def _cache_is_writable() -> bool:
     except OSError:
         return False
     return os.access(cache_folder(), os.W_OK)
-
-
-def array_view(function: Function) -> Function:
-    """As `inner`, for a function that returns part of an array or a record, which numba allows only with counting."""
-    return cast(Function, register_jitable(forceinline=True, error_model="numpy", _nrt=True)(function))
