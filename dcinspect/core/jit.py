@@ -24,6 +24,8 @@ from dcinspect.core.jit_linking import LinkOnlyCompiler
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any
 """One element of a structured array. In a kernel it is a bare pointer whose fields are attributes."""
+i64: Any = numba.int64
+"""Widens an integer in a kernel, so that the functions it is passed to are compiled for one type."""
 
 _PACKAGE = Path(__file__).parent.parent
 _IMPORT = re.compile(rb"^from dcinspect\.([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dcinspect.core.jit import Record, inlined, kernel
+from dcinspect.core.jit import Record, i64, inlined, kernel
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.header import CONTROL, get
 from dcinspect.core.pvr2.registers import PARAMETER_BYTES, Registers
@@ -121,8 +121,8 @@ def _store_strips(ta: np.ndarray, values: np.ndarray, strips: np.ndarray, lists:
         strip = strips[index]
         if not strip.modelled:
             continue
-        vertex_bytes = _vertex_bytes(np.int64(ta[strip.header, CONTROL]))
-        start, left_over = np.int64(strip.first), np.int64(strip.triangle_count)
+        vertex_bytes = _vertex_bytes(i64(ta[strip.header, CONTROL]))
+        start, left_over = i64(strip.first), i64(strip.triangle_count)
         while left_over > 0:
             vertices = min(left_over, strip.piece_triangles) + 2
             fitting = (PARAMETER_BYTES - totals.bytes - PIECE_HEADER_BYTES) // vertex_bytes

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcinspect.core.jit import Record, inlined, kernel
+from dcinspect.core.jit import Record, i64, inlined, kernel
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.header import CONTROL, get
 from dcinspect.core.pvr2.registers import HEIGHT, TILE, WIDTH, Registers
@@ -80,7 +80,7 @@ def _find_strips(ta: np.ndarray, clip: np.ndarray, strips: np.ndarray) -> int:
     count = triangles = strip_length = clip_mode = 0
     current, list_type, polygon, strip_open = -1, NO_LIST, False, False
     for record in range(len(ta)):
-        control = np.int64(ta[record, CONTROL])
+        control = i64(ta[record, CONTROL])
         kind = get(header.TYPE, control)
         if kind == header.VERTEX:
             if not strip_open:

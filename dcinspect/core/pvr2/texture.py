@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcinspect.core.jit import inner
+from dcinspect.core.jit import inlined, inner
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.header import get
 from dcinspect.core.pvr2.registers import Registers, VideoMemory
@@ -62,19 +62,26 @@ class Layout(NamedTuple):
         return self.texel_count * self.texel_bits // 8
 
 
+@inlined
+def shape_of(tsp: int, word: int) -> tuple[int, int, bool]:
+    """The width and height, and whether there are mipmaps. Only a twiddled texture has them, and they are square."""
+    paletted = header.PALETTE4 <= get(header.PIXEL_FORMAT, word) <= header.PALETTE8
+    mipmapped = get(header.MIPMAPPED, word) == 1 and (paletted or get(header.NOT_TWIDDLED, word) == 0)
+    width = 8 << get(header.WIDTH, tsp)
+    return width, width if mipmapped else 8 << get(header.HEIGHT, tsp), mipmapped
+
+
 def layout_of(tsp_word: int, texture_word: int) -> Layout:
     tsp, word = int(tsp_word), int(texture_word)
     pixel_format, bank = get(header.PIXEL_FORMAT, word), get(header.PALETTE_BANK, word)
     paletted = pixel_format in _TEXEL_BITS
-    twiddled = paletted or not get(header.NOT_TWIDDLED, word)
-    mipmapped = twiddled and bool(get(header.MIPMAPPED, word))
-    width = 8 << get(header.WIDTH, tsp)
+    width, height, mipmapped = shape_of(tsp, word)
     return Layout(
         address=8 * get(header.ADDRESS, word),
         width=width,
-        height=width if mipmapped else 8 << get(header.HEIGHT, tsp),
+        height=height,
         format=pixel_format,
-        twiddled=twiddled,
+        twiddled=paletted or not get(header.NOT_TWIDDLED, word),
         mipmapped=mipmapped,
         vq=not paletted and bool(get(header.VQ, word)),
         first_entry={header.PALETTE4: 16 * bank, header.PALETTE8: 256 * (bank >> 4)}.get(pixel_format, 0),

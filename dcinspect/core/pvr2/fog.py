@@ -1,0 +1,52 @@
+"""Table fog: how much of the fog colour a depth takes."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dcinspect.core.jit import inlined, kernel
+from dcinspect.core.pvr2.color import ALPHA, FULL, RGB
+from dcinspect.core.pvr2.registers import Registers
+from dcinspect.core.pvr2.tile import LANES
+from dcinspect.core.simd import F32x8, U16x16, U32x8, Vector, gather, load, maximum, minimum, store, view
+
+_UNDER_256 = float(np.nextafter(np.float32(256), np.float32(0)))
+_ONE = int(np.float32(1).view(np.uint32))
+
+
+def density_of(registers: Registers) -> float:
+    """The density register as a number. KOS sets it to the distance at which the table ends."""
+    exponent = (registers.fog_density + 128 & 255) - 128
+    return (registers.fog_density >> 8 & 255) / 128 * 2.0**exponent
+
+
+def fog_amount(depth: ArrayLike, registers: Registers) -> np.ndarray:
+    """The fog amount, from 0 to 255, at each depth (1/w). The result has the shape of `depth`."""
+    depths = np.asarray(depth, np.float32)
+    values = np.resize(depths, -(-depths.size // LANES) * LANES)
+    _look_up(values, np.array(registers.fog_table, np.uint32), density_of(registers))
+    return values.view(np.uint32)[: depths.size].astype(np.uint8).reshape(depths.shape)
+
+
+@kernel
+def _look_up(values: np.ndarray, table: np.ndarray, density: float) -> None:
+    for index in range(len(values) // LANES):
+        store(values, index, amount_at(load(F32x8, values, index), table, density))
+
+
+@inlined
+def amount_at(depth: Vector, table: np.ndarray, density: float) -> Vector:
+    """The table has 16 entries for each doubling of density times depth, so the float's own bits index it."""
+    place = view(U32x8, minimum(maximum(depth * density, 1), _UNDER_256)) - _ONE
+    entry, fraction = view(U16x16, gather(U32x8, table, place >> 19)), view(U16x16, place >> 11 & 255)
+    return view(U32x8, (entry & 255) * fraction + (entry >> 8) * (FULL - fraction) >> 8)
+
+
+@inlined
+def apply_fog(colors: Vector, fog_colors: Vector, amount: Vector) -> Vector:
+    weight = view(U16x16, amount | amount << 16)
+    pairs, fog = view(U16x16, colors), view(U16x16, fog_colors)
+    low = (pairs & 255) * (FULL - weight) + (fog & 255) * weight
+    high = (pairs >> 8) * (FULL - weight) + (fog >> 8) * weight
+    return view(U32x8, low >> 8 | high & 0xFF00) & RGB | colors & ALPHA

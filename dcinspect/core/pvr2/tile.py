@@ -1,0 +1,148 @@
+"""The working memory of one thread, which renders one tile at a time.
+
+A tile's 32x32 pixels are 128 blocks of 4x2, and a block is one vector. A set of pixels is 128 bytes, a bit for each
+lane. The triangles of a list take numbered slots, in groups of four that are set up together.
+"""
+
+from __future__ import annotations
+
+import threading
+
+import numpy as np
+
+from dcinspect.core.jit import Record, i64, inlined, inner
+from dcinspect.core.pvr2.registers import FOG_ENTRIES, TILE
+from dcinspect.core.simd import U8x8, U8x32, U32x8, Vector, bits_of, count_bits, load, select, shuffler, store
+
+LANES, BLOCKS = 8, 128
+SET_VECTORS = BLOCKS // 32
+GROUP = 4
+CAPACITY = 32768
+"""Of slots and of queued blocks. The vertex buffer holds at most 28,086 triangles."""
+
+_block, _lane = np.arange(BLOCKS, dtype=np.int32)[:, None], np.arange(LANES, dtype=np.int32)
+BLOCK_X = (_block & 3) * 8 + (_block & 4) + (_lane & 3)
+BLOCK_Y = (_block >> 2 & ~1) + (_lane >> 2)
+LANE_NUMBERS = _lane
+_SET_BITS = np.array([np.resize([n for n in range(8) if byte >> n & 1], 8) for byte in range(256)], np.uint8)
+
+IDS, DEPTH, SURFACE_DEPTH, COVERED, SHADED = range(5)
+LAYERS = 5
+"""What a render can give for each pixel besides its colour. It is asked for the first one, two or all."""
+
+SETTINGS = np.dtype(
+    [
+        ("fog_table", "u4", FOG_ENTRIES),
+        ("fog_density", "f4"),
+        ("fog_color", "u4"),
+        ("bg_color", "u4"),
+        ("bg_depth", "f4"),
+        ("pt_alpha_ref", "u4"),
+        ("autosort", "?"),
+        ("keeps_depth", "?"),  # the depth buffer is wanted, even where no later triangle tests it
+        ("inspecting", "?"),  # takes notes, and so shades all that the console would
+        ("window", "u1", BLOCKS),  # the pixels of each tile that are drawn
+    ],
+    align=True,
+)
+
+NOTE = np.dtype(
+    [(name, "i4") for name in ("covered", "rows", "passed_depth", "runs", "blended", "clear", "solid", "sequence")]
+    + [(name, "u4") for name in ("texel", "shaded", "fogged", "source", "result")]
+    + [("depth", "f4"), ("stored_depth", "f4"), ("visible", "i4")]
+)
+"""What one triangle did in one tile: counts of pixels, and the values at one of them. See notes.py."""
+
+_GROUP = np.dtype(
+    [
+        ("coverage", "u1", (GROUP, BLOCKS)),
+        ("corners", "i4", (3, GROUP)),  # records
+        ("control", "u4", GROUP),
+        ("isp", "u4", GROUP),
+        ("tsp", "u4", GROUP),
+        ("texture", "u4", GROUP),
+        ("sheet", "i8", GROUP),  # the address of the decoded texture
+        ("first_row", "i4", GROUP),
+        ("last_row", "i4", GROUP),
+        ("edges", "i4", (3, 3, GROUP)),  # edge, coefficient
+        ("depth", "i4", (3, GROUP)),  # coefficient
+        ("depth_unit", "f4", GROUP),
+        ("terms", "f4", (3, 3, GROUP)),  # coefficient, corner: what an attribute of 1 adds to its plane
+        ("inverse", "f4", GROUP),  # of the determinant
+        ("w_plane", "f4", (3, GROUP)),
+    ]
+)
+
+_VECTORS = (BLOCKS, LANES)
+_TILE = np.dtype(
+    [
+        ("color", "u4", _VECTORS),
+        ("layers", "i4", (LAYERS, *_VECTORS)),
+        ("x", "f4", _VECTORS),  # of each sample, on the screen
+        ("y", "f4", _VECTORS),
+        ("open", "u1", BLOCKS),  # the pixels that are still to be shaded
+        # The blocks of the triangle in hand, and a vector for each of them.
+        ("live", "u1", BLOCKS),
+        ("blocks", "u1", BLOCKS + 64),
+        ("colors", "u4", _VECTORS),
+        ("vertex_colors", "u4", _VECTORS),
+        ("addresses", "i4", _VECTORS),
+        ("fractions", "i4", _VECTORS),
+        ("fades", "u4", _VECTORS),
+        ("planes", "f4", (4, 4)),  # coefficient, attribute
+        ("latest", "i4", BLOCKS),  # each block's latest place in the queue, or -1
+        ("queue_colors", "u4", (CAPACITY + 8, LANES)),
+        ("queue", [("key", "i4"), ("block", "i4"), ("mask", "i4"), ("before", "i4")], CAPACITY + 8),
+        ("stack", "u4", (CAPACITY, 3, LANES)),  # one block's fragments, being sorted
+        ("triangle", "i4", CAPACITY),  # by slot
+        ("entry", "i4", CAPACITY),
+        ("groups", _GROUP, CAPACITY // GROUP),
+        ("notes", NOTE, CAPACITY),
+        ("settings", SETTINGS),
+        ("left", "i4"),
+        ("top", "i4"),
+        ("sequence", "i4"),
+    ],
+    align=True,
+)
+_ALIGNMENT = 64
+_own = threading.local()
+_neighbours = shuffler(1, 0, 3, 2, 5, 4, 7, 6)
+
+
+def own_tile() -> np.ndarray:
+    """This thread's tile, as an array of one record. Most of it is never touched, and so takes no memory."""
+    if not hasattr(_own, "tile"):
+        memory = np.zeros(_TILE.itemsize + _ALIGNMENT, np.uint8)
+        _own.tile = memory[-memory.ctypes.data % _ALIGNMENT :][: _TILE.itemsize].view(_TILE)
+    return _own.tile
+
+
+@inlined
+def swap_layout(rows: Vector) -> Vector:
+    """Eight rows of 32 pixel bits to the bytes of their blocks, or back."""
+    other = _neighbours(rows, rows)
+    upper = rows & 0x0F0F0F0F | (other & 0x0F0F0F0F) << 4
+    lower = other >> 4 & 0x0F0F0F0F | rows & 0xF0F0F0F0
+    return select(load(U32x8, LANE_NUMBERS, 0) & 1 == 0, upper, lower)
+
+
+def single_pixel(x: int, y: int) -> np.ndarray:
+    """The set of one pixel, in the tile that holds it."""
+    return np.packbits((x % TILE == BLOCK_X) & (y % TILE == BLOCK_Y), bitorder="little")
+
+
+@inner
+def list_blocks(tile: Record, slot: int) -> int:
+    """Takes in hand the open pixels that a slot covers, as `live` and `blocks`. Returns the number of blocks."""
+    coverage, occupied = tile.groups[slot >> 2].coverage, 0
+    count = i64(0)
+    for part in range(SET_VECTORS):
+        live = load(U8x32, coverage, (slot & 3) * SET_VECTORS + part) & load(U8x32, tile.open, part)
+        store(tile.live, part, live)
+        occupied = bits_of(live != 0)
+        for eighth in range(4):
+            byte = occupied >> 8 * eighth & 255
+            store(tile.blocks.ctypes.data + count, 0, load(U8x8, _SET_BITS, byte) + (32 * part + 8 * eighth))
+            count += count_bits(byte)
+    return count
