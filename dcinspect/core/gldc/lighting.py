@@ -99,7 +99,7 @@ def set_shininess(context: Record, face: int, name: int, value: float) -> None:
 
 
 @inner
-def _terms(name: int) -> tuple[int, int]:
+def material_terms(name: int) -> tuple[int, int]:
     """The material colours that an enumerant names, as a range."""
     if gl.AMBIENT <= name <= gl.SPECULAR:
         return name - gl.AMBIENT, name - gl.AMBIENT + 1
@@ -111,7 +111,7 @@ def _terms(name: int) -> tuple[int, int]:
 @inner
 def set_material(context: Record, words: np.ndarray) -> None:
     lighting = context.state.lighting
-    first, stop = _terms(i64(words[1]))
+    first, stop = material_terms(i64(words[1]))
     if words[0] == gl.BACK or first == stop:
         set_shininess(context, words[0], words[1], as_float(words[2]))
         return
@@ -124,7 +124,7 @@ def set_material(context: Record, words: np.ndarray) -> None:
 
 @inner
 def set_color_material(context: Record, face: int, mode: int) -> None:
-    if face == gl.FRONT_AND_BACK and _terms(i64(mode))[1]:
+    if face == gl.FRONT_AND_BACK and material_terms(i64(mode))[1]:
         context.state.lighting.color_material = mode
     else:
         raise_error(context, gl.INVALID_ENUM)
@@ -137,7 +137,7 @@ def take_material_from(lighting: Record, argb: Any) -> None:
     if mode == gl.SPECULAR:
         return
     color = channels(argb)
-    first, stop = _terms(mode)
+    first, stop = material_terms(mode)
     for term in range(first, stop):
         for channel in range(4):
             lighting.material[term, channel] = color[channel] * _PER_BYTE

@@ -114,7 +114,7 @@ def _words(data: np.ndarray) -> np.ndarray:
     return data.view("<u2")
 
 
-def _nibbles(data: np.ndarray) -> np.ndarray:
+def nibbles(data: np.ndarray) -> np.ndarray:
     """A 4-bit source has its first texel in the high nibble."""
     return np.stack([data >> 4, data & 0xF], axis=1).ravel()
 
@@ -156,7 +156,7 @@ _CONVERSIONS = {
         (header.PALETTE8, gl.COLOR_INDEX8_EXT, Conversion(np.asarray, False)),
         (header.PALETTE8, gl.COLOR_INDEX8_TWID_KOS, Conversion(np.asarray, False, False)),
         (header.PALETTE4, gl.COLOR_INDEX, Conversion(lambda data: data & 0xF, False, packs=True)),
-        (header.PALETTE4, gl.COLOR_INDEX4_EXT, Conversion(_nibbles, False)),
+        (header.PALETTE4, gl.COLOR_INDEX4_EXT, Conversion(nibbles, False)),
     )
 }
 

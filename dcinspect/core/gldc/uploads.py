@@ -26,13 +26,13 @@ from dcinspect.core.trace.trace import Trace
 
 MAX_SIDE = 1024
 _STORE_QUEUE = 32
-_OES_PALETTES = range(gl.PALETTE4_RGB8_OES, gl.PALETTE8_RGB5_A1_OES + 1)
-_OES_ENTRIES = ((gl.RGB, 3), (gl.RGBA, 4), (gl.RGB565_KOS, 2), (gl.RGBA4, 2), (gl.RGB5_A1, 2))
-_TABLE_SOURCES = {value: _OES_ENTRIES[index % 5][0] for index, value in enumerate(_OES_PALETTES)} | {
+OES_PALETTES = range(gl.PALETTE4_RGB8_OES, gl.PALETTE8_RGB5_A1_OES + 1)
+OES_ENTRIES = ((gl.RGB, 3), (gl.RGBA, 4), (gl.RGB565_KOS, 2), (gl.RGBA4, 2), (gl.RGB5_A1, 2))
+_TABLE_SOURCES = {value: OES_ENTRIES[index % 5][0] for index, value in enumerate(OES_PALETTES)} | {
     gl.UNSIGNED_SHORT_5_6_5: gl.RGB565_KOS,
     gl.UNSIGNED_SHORT_4_4_4_4: gl.RGBA4,
     gl.UNSIGNED_SHORT_5_5_5_1: gl.RGB5_A1,
-    **{source: source for source, _ in _OES_ENTRIES},
+    **{source: source for source, _ in OES_ENTRIES},
 }
 
 
@@ -210,7 +210,7 @@ class Uploads:
         _require(target == gl.TEXTURE_2D, gl.INVALID_ENUM, "the target is not GL_TEXTURE_2D")
         _require_sides(image.width, image.height)
         _require(not level and not border, gl.INVALID_VALUE, "a compressed texture has only level 0, and no border")
-        if kind in _OES_PALETTES:
+        if kind in OES_PALETTES:
             self._paletted_image(kind, image)
             return
         _require(kind in formats.VQ_FORMATS, gl.INVALID_OPERATION, f"GLdc has no compressed format {enum_name(kind)}")
@@ -226,13 +226,13 @@ class Uploads:
 
     def _paletted_image(self, kind: int, image: Image) -> None:
         """An OES paletted image is a colour table and then the indices."""
-        is_8_bit, entry = divmod(kind - _OES_PALETTES.start, len(_OES_ENTRIES))
+        is_8_bit, entry = divmod(kind - OES_PALETTES.start, len(OES_ENTRIES))
         entries, indices = (256, gl.COLOR_INDEX8_EXT) if is_8_bit else (16, gl.COLOR_INDEX4_EXT)
         try:
             self.color_table(gl.TEXTURE_2D, gl.RGBA8, Image(entries, 1, kind, gl.UNSIGNED_BYTE, image.data))
         except GlFailure as failure:
             self._journal.error(failure.code, failure.detail)
-        data = image.data and image.data._replace(offset=image.data.offset + entries * _OES_ENTRIES[entry][1])
+        data = image.data and image.data._replace(offset=image.data.offset + entries * OES_ENTRIES[entry][1])
         self.image(gl.TEXTURE_2D, 0, indices, 0, image._replace(source=indices, type=gl.UNSIGNED_BYTE, data=data))
 
     def compressed_sub_image(self, target: int, x: int, y: int, size: int, image: Image) -> None:

@@ -40,6 +40,13 @@ class Checkpoint:
         state, buffers, origins = _first_records()
         return cls(state, buffers, DriverState.at_start(switches), MeshRuntime(switches), origins)
 
+    def bytes_beyond(self, before: Checkpoint) -> int:
+        """Roughly the memory that it does not share with an earlier one."""
+        buffers = 0 if self.buffers is before.buffers else sum(map(len, self.buffers))
+        textures = self.driver.textures
+        tables = len(textures.allocator.used) + 128 * (len(textures.objects) + len(textures.vram.writes))
+        return len(self.state) + buffers + (textures is not before.driver.textures) * tables
+
 
 def _raw(array: np.ndarray) -> np.ndarray:
     return array.view(np.uint8).reshape(-1)

@@ -84,7 +84,7 @@ def sampled_spans(ta: np.ndarray) -> list[tuple[int, int]]:
     return sorted({texture_span(pair >> 32 & 0xFFFFFFFF, pair & 0xFFFFFFFF) for pair in words.tolist()})
 
 
-def _read_only(array: np.ndarray) -> np.ndarray:
+def read_only(array: np.ndarray) -> np.ndarray:
     """So that the kernel sees one type, and compiles once."""
     view = array.view()
     view.flags.writeable = False
@@ -140,7 +140,7 @@ class Runner:
         }
 
     def _run_calls(self, calls: Chunk, blobs: BlobTable, first_call: int) -> None:
-        machine, ops, args = self._machine, _read_only(calls.ops), _read_only(calls.args)
+        machine, ops, args = self._machine, read_only(calls.ops), read_only(calls.args)
         index = word = 0
         while index < len(ops):
             index, word = run_calls(machine.record, machine.scratch, blobs.rows, ops, args, (index, word), first_call)

@@ -119,26 +119,35 @@ def execute(batcher: Record, context: Record, opcode: int, words: np.ndarray, ou
     taken = batcher.switches.batcher and _intercept(batcher, context, opcode, value)
     if binds and context.state.unit == 0:
         context.state.wanted_enabled, context.state.wanted_bound = enables, value if value < MAX_TEXTURES else 0
-    if taken or (opcode == op.rlBegin and value != gl.LINES and value != gl.TRIANGLES and value != gl.QUADS):
+    if taken:
         return NOTHING
     if binds:
         batching.set_gl_texture(context, enables, value)
-    elif opcode == op.rlDrawVertexArray:
+    elif opcode == op.rlEnablePointMode:
+        state.set_capability(context, _PROGRAM_POINT_SIZE, True)
+    return translate(opcode, words, out)
+
+
+@inner
+def translate(opcode: int, words: np.ndarray, out: np.ndarray) -> int:
+    """The GL opcode that an rlgl call becomes, with its arguments in `out`. NOTHING for those that bind a texture."""
+    value = i64(words[0]) if len(words) else 0
+    if opcode == op.rlBegin and value != gl.LINES and value != gl.TRIANGLES and value != gl.QUADS:
+        return NOTHING
+    if opcode == op.rlDrawVertexArray:
         out[0], out[1], out[2] = gl.TRIANGLES, words[0], words[1]
         return op.glDrawArrays
-    elif opcode == op.rlDrawVertexArrayElements:
+    if opcode == op.rlDrawVertexArrayElements:
         out[0], out[1], out[2], out[3] = gl.TRIANGLES, words[1], gl.UNSIGNED_SHORT, words[2]
         out[4] = words[3] + 2 * max(as_int(words[0]), 0)
         return op.glDrawElements
-    elif opcode == op.rlClearColor:
+    if opcode == op.rlClearColor:
         for channel in range(4):
             out[channel] = as_word(f32(words[channel] & 0xFF) / BYTE_MAX)
         return op.glClearColor
-    elif opcode == op.rlSetCullFace and value <= 1:
+    if opcode == op.rlSetCullFace and value <= 1:
         out[0] = gl.BACK if value else gl.FRONT
         return op.glCullFace
-    elif opcode == op.rlEnablePointMode:
-        state.set_capability(context, _PROGRAM_POINT_SIZE, True)
     if GL_CALLS[opcode, 1] != NOTHING:
         out[0], out[1] = GL_CALLS[opcode, 1], GL_CALLS[opcode, 2]
     else:
