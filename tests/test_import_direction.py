@@ -21,6 +21,7 @@ LAYERS = [
     "core.saving",
     "core.capture",
     "core.opening",
+    "core.dcmesh.study",
     "core.analysis",
     "ui",
     "cli",

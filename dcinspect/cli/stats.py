@@ -21,8 +21,8 @@ MAIN_COUNTERS = {
     "submit_vertices_calls": "submissions",
     "headers_emitted": "headers",
     "vertices_transformed": "vertices",
-    "triangles": "triangles",
     "texture_binds": "binds",
+    "parameter_bytes": "param bytes",
     "gl_errors": "GL errors",
 }
 """The counters that fit a terminal, with their short headings."""
