@@ -36,12 +36,13 @@ class Cost(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Study:
     model: Model
+    """It has no meshes if the trace lacks their data."""
     from_file: bool
     """The model's own file is open. Otherwise names and materials are unknown, and opacity is inferred."""
     sidecar: Sidecar | None
     faults: list[Fault]
-    textured: tuple[bool, ...]
-    """For each mesh, whether the frame drew it with a texture that has memory."""
+    textured: dict[int, bool]
+    """For each mesh that the frame drew, by its place in the model: whether with a texture that has memory."""
 
 
 class Alternatives(NamedTuple):
@@ -51,21 +52,20 @@ class Alternatives(NamedTuple):
     costs: dict[str, Cost]
 
 
-def study(frame: Frame, found: MeshSurvey, report: ModelReport) -> Study | None:
-    """None if the trace lacks the model's meshes."""
+def study(frame: Frame, found: MeshSurvey, report: ModelReport) -> Study:
     if not (meshes := report.meshes):
-        return None
+        return Study(Model(()), False, report.sidecar, report.faults, {})
     ids = {draw.mesh: draw.texture for draw in found.draws.values()}
     textures = [frame.passes[-1].textures.get(ids.get(mesh, 0)) for mesh in report.loaded.meshes]
-    textured = tuple(texture is not None and texture.size > 0 for texture in textures)
+    drawn = [number for number, mesh in enumerate(report.loaded.meshes) if mesh in ids]
+    textured = {number: (texture := textures[number]) is not None and texture.size > 0 for number in drawn}
     if model := _model_file(frame.capture, meshes):
         faults = verify(report.sidecar, model.meshes, model.materials) if report.sidecar else []
         return Study(model, True, report.sidecar, faults, textured)
     if report.sidecar and not report.faults:
         opaque = [submesh.opaque for submesh in report.sidecar.submeshes]
     else:
-        parts = zip(report.loaded.meshes, meshes, textures, strict=True)
-        opaque = [number in ids and _looks_opaque(mesh, texture) for number, mesh, texture in parts]
+        opaque = [number in textured and _looks_opaque(mesh, textures[number]) for number, mesh in enumerate(meshes)]
     numbered = tuple(replace(mesh, material=number + 1) for number, mesh in enumerate(meshes))
     model = Model(numbered, (Material(), *(Material(opaque=each) for each in opaque)))
     return Study(model, False, report.sidecar, report.faults, textured)
@@ -92,6 +92,8 @@ def _looks_opaque(mesh: Mesh, texture: Texture | None) -> bool:
 
 
 def alternatives(studied: Study, progress: Progress) -> Alternatives:
+    if not studied.model.meshes:
+        return Alternatives({}, "The trace lacks the data of the model's meshes, so nothing can be compared.", {})
     fresh, refusal = {}, ""
     try:
         fresh = {weld: convert(studied.model, weld, progress) for weld in (False, True)}
@@ -107,8 +109,8 @@ def _cost(studied: Study, sidecar: Sidecar | None, progress: Progress) -> Cost:
     """Any texture costs the same here, so a small one stands in for the model's."""
     stand_in = io.BytesIO()
     PIL.Image.new("RGB", (8, 8)).save(stand_in, "PNG")
-    pairs = zip(studied.model.meshes, studied.textured, strict=True)
-    meshes = tuple(replace(mesh, material=int(textured)) for mesh, textured in pairs)
+    numbered = enumerate(studied.model.meshes)
+    meshes = tuple(replace(mesh, material=int(studied.textured.get(number, False))) for number, mesh in numbered)
     model = Model(meshes, (Material(), Material(images={"albedo": stand_in.getvalue()})))
     trace = turntable(model, "", sidecar.to_bytes() if sidecar else None, progress, frames=1)
     counters = Capture(trace, Switches.of("fork"))[0].counters

@@ -9,7 +9,7 @@ import numpy as np
 from dcinspect.core.dcmesh.draw_calls import OWN_BLOB
 from dcinspect.core.dcmesh.runtime import LoadedModel
 from dcinspect.core.trace.table import BY_NAME
-from dcinspect.core.trace.trace import Chunk, Storage, Trace
+from dcinspect.core.trace.trace import Chunk, Trace
 
 _SIDECAR_WORD = BY_NAME["LoadModel"].parameters[-1].offset
 
@@ -18,14 +18,14 @@ _SIDECAR_WORD = BY_NAME["LoadModel"].parameters[-1].offset
 class _WithSidecar:
     """Points one LoadModel call at a blob of its own."""
 
-    inner: Storage
+    inner: Trace
     chunk_number: int
     word: int
     blob_number: int
     data: np.ndarray
 
     def chunk(self, number: int) -> Chunk:
-        chunk = self.inner.chunk(number)
+        chunk = self.inner.storage.chunk(number)
         if number != self.chunk_number:
             return chunk
         args = chunk.args.copy()
@@ -33,7 +33,7 @@ class _WithSidecar:
         return Chunk(chunk.ops, args, chunk.sites)
 
     def blob(self, number: int) -> np.ndarray:
-        return self.data if number == self.blob_number else self.inner.blob(number)
+        return self.data if number == self.blob_number else self.inner.storage.blob(number)
 
 
 def with_sidecar(trace: Trace, model: LoadedModel, sidecar: bytes) -> Trace:
@@ -45,4 +45,15 @@ def with_sidecar(trace: Trace, model: LoadedModel, sidecar: bytes) -> Trace:
     word, data = int(chunk.starts[position]) + _SIDECAR_WORD, np.frombuffer(sidecar, np.uint8)
     note = f"{model.path} is replayed with a sidecar that dcinspect made, in place of any that the game had."
     info = replace(trace.info, notes=tuple(dict.fromkeys((*trace.info.notes, note))))
-    return replace(trace, storage=_WithSidecar(trace.storage, number, word, blob, data), info=info)
+    return replace(trace, storage=_WithSidecar(trace, number, word, blob, data), info=info)
+
+
+def is_trial(trace: Trace) -> bool:
+    return isinstance(trace.storage, _WithSidecar)
+
+
+def as_opened(trace: Trace) -> Trace:
+    """The trace before any sidecar was tried."""
+    while isinstance(trace.storage, _WithSidecar):
+        trace = trace.storage.inner
+    return trace
