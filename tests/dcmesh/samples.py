@@ -25,9 +25,9 @@ def grid(columns, rows):
     return Mesh(vertices, vertices[:, :2] / np.float32(max(columns, rows)), None, colors, indices)
 
 
-def png(color=(255, 255, 255)):
+def png(color=(255, 255, 255), side=8):
     data = io.BytesIO()
-    PIL.Image.new("RGB", (8, 8), color).save(data, "PNG")
+    PIL.Image.new("RGB", (side, side), color).save(data, "PNG")
     return data.getvalue()
 
 

@@ -119,6 +119,11 @@ def test_files_outside_the_folder_are_refused(tmp_path, uri):
             load_model(path)
 
 
+def one_image_many_times(file):
+    material = file.textured({"bufferView": file.view(png(side=2048))})
+    file.json["materials"] += [file.json["materials"][material]] * 130
+
+
 def chain_of_nodes(file):
     for below in range(1, 1100):
         file.add("nodes", children=[below])
@@ -129,6 +134,7 @@ def chain_of_nodes(file):
     [
         (lambda file: file.json["nodes"][0].update(children=[0]), r"nodes\[0\]: it is its own ancestor"),
         (lambda file: file.add("nodes", children=[0, 0]), "child of both"),
+        (one_image_many_times, "texels"),
         (chain_of_nodes, "nested deeper"),
         (lambda file: file.json["nodes"][0].update(mesh=-1), r"meshes\[-1\]"),
         (lambda file: file.json["nodes"][0].update(scale=[1]), "scale must be 3 numbers"),

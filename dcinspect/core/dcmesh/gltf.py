@@ -5,12 +5,15 @@ Sparse accessors and integer positions, which raylib mishandles, are read as glT
 
 from __future__ import annotations
 
+import io
 import os
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import PIL.Image
 import pygltflib
 
 from dcinspect.core.dcmesh.gltf_document import Document
@@ -24,6 +27,8 @@ MAX_MESHES = 8_192
 MAX_MATERIALS = 4_096
 MAX_VERTICES = 4_000_000
 MAX_TRIANGLES = 4_000_000
+MAX_TEXELS = 1 << 29
+"""In all materials together. raylib decodes and uploads an image again for each that uses it."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,7 @@ class _Loader:
             progress(len(meshes), len(primitives))
             meshes.append(self._mesh(primitive, matrix))
         materials = [self._material(index) for index in range(len(document.listed("materials")))]
+        _limit(sum(_texels(image) for each in materials for image in each.images.values()), MAX_TEXELS, "texels")
         return Model(tuple(meshes), (Material(), *materials), tuple(self._notes))
 
     def _primitives(self) -> list[_Primitive]:
@@ -203,6 +209,15 @@ class _Loader:
 def _limit(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise InputError(f"it has more than {limit:,} {what}, which is the limit")
+
+
+def _texels(image: bytes) -> int:
+    """From the file's header. An image that cannot be read is refused later, when it is decoded."""
+    try:
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(io.BytesIO(image)) as picture:
+            return picture.width * picture.height
+    except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError):
+        return 0
 
 
 def _unit(values: np.ndarray) -> np.ndarray:

@@ -22,7 +22,7 @@ from dcinspect.core.scene.structs import Camera3D, Vector3
 from dcinspect.core.trace.trace import Trace, TraceInfo
 
 _FRAMES = 120
-_MOST_DRAWS, _MOST_VERTICES = 12_000, 24_000_000
+_MOST_DRAWS, _MOST_VERTICES = 6_000, 24_000_000
 """In the whole turn. A heavier model turns in fewer frames, so that it opens as quickly."""
 _FIRST_ANGLE = 30
 _EYE = (0, 1.0, 2.6)
