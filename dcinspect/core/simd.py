@@ -12,7 +12,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
+from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
@@ -267,7 +268,9 @@ def shuffler(*lanes: int) -> Any:
 
     def shuffle(_: Any, first: Any, second: Any) -> Lowering:
         result = Kind(first.lane, len(lanes))
-        return result(first, second), lambda context, builder, call, values: _shuffle(builder, *values, lanes)
+        return result(first, second), lambda context, builder, call, values: _shuffle(
+            builder, values[0], values[1], lanes
+        )
 
     return intrinsic(shuffle)
 

@@ -37,7 +37,7 @@ NEVER_LOST = np.iinfo(np.int32).max
 _TILE_LIST = np.dtype(
     [("entries", "i4"), ("lost_from", "i4"), ("shared", "i4"), ("shared_size", "i4"), ("shared_end", "i8")]
 )
-_TOTALS = np.dtype([("bytes", "i8"), ("blocks", "i8"), ("block_limit", "i8"), ("lost_from", "i8")])
+_TOTALS = np.dtype([("bytes", "i8"), ("pieces", "i8"), ("blocks", "i8"), ("block_limit", "i8"), ("lost_from", "i8")])
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +45,7 @@ class Usage:
     """What a scene asks for, which may be more than there is."""
 
     parameter_bytes: int
+    pieces: int
     overflow_blocks: int
     block_limit: int
     user_clip: Box
@@ -83,11 +84,17 @@ def measure(ta: np.ndarray, registers: Registers) -> Usage:
 def measure_parsed(parsed: Parsed, registers: Registers) -> Usage:
     lists = np.zeros((len(LISTS), TILE_ROWS, tile_columns(registers)), _TILE_LIST)
     lists["lost_from"] = NEVER_LOST
-    totals = np.array([(0, 0, lists.size * registers.overflow_sets, NEVER_LOST)], _TOTALS)
+    totals = np.array([(0, 0, 0, lists.size * registers.overflow_sets, NEVER_LOST)], _TOTALS)
     _store_strips(parsed.ta, parsed.ta.view(np.float32), parsed.strips, lists, totals)
-    size, blocks, limit, lost_from = totals[0].item()
+    size, pieces, blocks, limit, lost_from = totals[0].item()
     return Usage(
-        size, blocks, limit, parsed.user_clip, lists["entries"].copy(), np.minimum(lists["lost_from"], lost_from)
+        size,
+        pieces,
+        blocks,
+        limit,
+        parsed.user_clip,
+        lists["entries"].copy(),
+        np.minimum(lists["lost_from"], lost_from),
     )
 
 
@@ -146,5 +153,6 @@ def _store_strips(ta: np.ndarray, values: np.ndarray, strips: np.ndarray, lists:
                         listed = True
             if listed:
                 totals.bytes += size
+                totals.pieces += 1
                 totals.lost_from = min(totals.lost_from, first_lost)
             left_over -= vertices - 2

@@ -62,12 +62,11 @@ def note_blend(
     tile: Record, block: int, slots: Vector, mask: int, visible: int, source: Vector, result: Vector
 ) -> None:
     _count_pixels(tile, SHADED, block, mask)
-    tile.sequence += 1
     for lane in range(LANES):
         if mask >> lane & 1:
             slot = i64(lane_of(slots, lane))
             note = tile.notes[slot]
-            note.source, note.result, note.sequence = lane_of(source, lane), lane_of(result, lane), tile.sequence
+            note.source, note.result = lane_of(source, lane), lane_of(result, lane)
             note.blended += 1
             note.clear += note.source >> 24 == 0
             note.solid += note.source >> 24 == 255

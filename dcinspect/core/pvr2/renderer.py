@@ -136,7 +136,6 @@ def _clear(tile: Record, layers: int) -> None:
         store(tile.y, block, convert(F32x8, load(I32x8, BLOCK_Y, block)) + top)
     for index in range((DEPTH + 1) * BLOCKS, layers * BLOCKS):
         store(tile.layers, index, splat(I32x8, 0))
-    tile.sequence = 0
 
 
 @inlined
@@ -184,7 +183,7 @@ def _resolve(tile: Record, slots: int, testing: int, ta: np.ndarray, sorts: bool
         compare = header.GEQUAL if sorts else get(header.DEPTH_COMPARE, isp)
         writes = not (sorts or get(header.NO_DEPTH_WRITE, isp))
         # In a sorted list a tie goes to the later parameter address, and the background is stored last.
-        test_depth(tile, slot, count, compare, writes, settings.bg_depth if sorts else np.float32(np.nan))
+        test_depth(tile, slot, count, compare, writes, settings.bg_depth if sorts else math.nan)
         if settings.inspecting:
             tile.notes[slot].passed_depth = measure_set(group.coverage[slot & 3])[0]
         tested += count

@@ -21,7 +21,7 @@ from dcinspect.core.pvr2.setup import (
     set_up_planes,
 )
 from dcinspect.core.pvr2.sheets import first_row_of
-from dcinspect.core.pvr2.texture import shape_of
+from dcinspect.core.pvr2.texture import is_filtered, shape_of
 from dcinspect.core.simd import (
     F32x4,
     F32x8,
@@ -135,7 +135,7 @@ def sample(tile: Record, slot: int, count: int, ta: np.ndarray) -> bool:
     w_plane, u_plane, v_plane = plane_of(group.w_plane, lane), plane_of(tile.planes, 0), plane_of(tile.planes, 1)
     width, height, mipmapped = shape_of(tsp, i64(group.texture[lane]))
     mode, scale = get(header.FILTER, tsp), _mip_scale(tile, slot, ta, width) if mipmapped else 0.0
-    filtered = mode != header.POINT if mipmapped else mode == header.BILINEAR
+    filtered = is_filtered(mode, mipmapped)
     half, kept = (TEXEL // 2, -1) if filtered else (0, -TEXEL)
     for index in range(count):
         block = i64(tile.blocks[index])

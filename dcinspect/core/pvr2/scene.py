@@ -9,9 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from dcinspect.core.pvr2 import renderer
+from dcinspect.core.pvr2.history import Fragment, history
 from dcinspect.core.pvr2.memory import Usage, measure_parsed
 from dcinspect.core.pvr2.registers import Registers, VideoMemory
 from dcinspect.core.pvr2.sheets import sheets_for
+from dcinspect.core.pvr2.statistics import Statistics
 from dcinspect.core.pvr2.ta import LISTS, Parsed, parse
 from dcinspect.core.pvr2.tile import DEPTH, IDS
 from dcinspect.core.pvr2.triangles import Bins, Fate, assemble
@@ -96,14 +98,32 @@ class Scene:
             shown &= ~np.asarray(options.hidden, bool)[triangles["strip"]]
         return shown
 
+    def drawn(self, options: RenderOptions) -> np.ndarray:
+        """True for each of those that reaches a depth test."""
+        return self.shown(options) & (self.triangles["fate"] == Fate.DRAWN.value)
+
     def draw(self, options: RenderOptions, layers: int, pixel: tuple[int, int] | None = None) -> renderer.Output:
+        return self.draw_bins(self.bins, self.drawn(options), layers, pixel)
+
+    def draw_bins(self, bins: Bins, drawn: np.ndarray, layers: int, pixel: tuple[int, int] | None) -> renderer.Output:
         """The one way to the renderer, for pictures, statistics and history alike."""
-        drawn = self.shown(options) & (self.triangles["fate"] == Fate.DRAWN.value)
         used = np.zeros(len(self.ta), bool)
         used[self.triangles["header"][drawn]] = True
         sheets = sheets_for(self.ta, np.flatnonzero(used), self.registers, self.vram)
-        job = renderer.Job(self.ta, self.triangles, *self.bins, drawn, sheets.addresses)
+        job = renderer.Job(self.ta, self.triangles, *bins, drawn, sheets.addresses)
         return renderer.render(job, self.registers, layers, pixel)
 
     def render(self, options: RenderOptions = EVERYTHING) -> Picture:
         return Picture(lambda layers: self.draw(options, layers))
+
+    def history(self, x: int, y: int, options: RenderOptions = EVERYTHING) -> list[Fragment]:
+        """The background, then every fragment at a pixel in the console's order, each with its fate."""
+        return history(self, int(x), int(y), options)
+
+    def inspect(self, options: RenderOptions) -> Statistics:
+        return Statistics(self, options)
+
+    @cached_property
+    def statistics(self) -> Statistics:
+        """Of the whole scene."""
+        return self.inspect(EVERYTHING)

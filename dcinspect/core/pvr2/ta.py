@@ -134,7 +134,8 @@ def on_grid(box: Box, columns: int) -> Box:
 @inlined
 def clip_allows(strip: Record, column: int, row: int) -> bool:
     """Whether the user clip lets a strip into a tile."""
-    if strip.clip_mode == header.CLIP_OFF:
+    mode, clip = strip["clip_mode"], strip["clip"]
+    if mode == header.CLIP_OFF:
         return True
-    inside = strip.clip[0] <= column <= strip.clip[2] and strip.clip[1] <= row <= strip.clip[3]
-    return strip.clip_mode == (header.CLIP_INSIDE if inside else header.CLIP_OUTSIDE)
+    inside = clip[0] <= column <= clip[2] and clip[1] <= row <= clip[3]
+    return mode == (header.CLIP_INSIDE if inside else header.CLIP_OUTSIDE)

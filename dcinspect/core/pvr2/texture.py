@@ -71,6 +71,12 @@ def shape_of(tsp: int, word: int) -> tuple[int, int, bool]:
     return width, width if mipmapped else 8 << get(header.HEIGHT, tsp), mipmapped
 
 
+@inlined
+def is_filtered(mode: int, mipmapped: bool) -> bool:
+    """Whether a header's filter is bilinear. Without mipmaps, a trilinear pass is point-sampled."""
+    return mode != header.POINT if mipmapped else mode == header.BILINEAR
+
+
 def layout_of(tsp_word: int, texture_word: int) -> Layout:
     tsp, word = int(tsp_word), int(texture_word)
     pixel_format, bank = get(header.PIXEL_FORMAT, word), get(header.PALETTE_BANK, word)

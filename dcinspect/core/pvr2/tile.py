@@ -47,9 +47,9 @@ SETTINGS = np.dtype(
 )
 
 NOTE = np.dtype(
-    [(name, "i4") for name in ("covered", "rows", "passed_depth", "runs", "blended", "clear", "solid", "sequence")]
+    [(name, "i4") for name in ("covered", "rows", "passed_depth", "runs", "blended", "clear", "solid", "visible")]
     + [(name, "u4") for name in ("texel", "shaded", "fogged", "source", "result")]
-    + [("depth", "f4"), ("stored_depth", "f4"), ("visible", "i4")]
+    + [("depth", "f4"), ("stored_depth", "f4")]
 )
 """What one triangle did in one tile: counts of pixels, and the values at one of them. See notes.py."""
 
@@ -101,7 +101,6 @@ _TILE = np.dtype(
         ("settings", SETTINGS),
         ("left", "i4"),
         ("top", "i4"),
-        ("sequence", "i4"),
     ],
     align=True,
 )
