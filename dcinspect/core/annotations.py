@@ -18,6 +18,23 @@ class Selection:
     """Where it was clicked, if it was."""
 
 
+EDIT_ACTIONS = ("hide", "solo", "header")
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A what-if change to one draw of one frame: the strips whose first vertex came from a range of calls."""
+
+    frame: int
+    first_call: int
+    """Counted from the frame's first call, as `last_call` is. Both are included."""
+    last_call: int
+    action: str
+    """Hide the draw, show only it in its pass ("solo"), or set a field of its header."""
+    field: str = ""
+    value: int = 0
+
+
 @dataclass(frozen=True)
 class Annotations:
     frame: int = 0
@@ -25,3 +42,4 @@ class Annotations:
     bookmarks: frozenset[int] = frozenset()
     notes: Mapping[int, str] = field(default_factory=dict)
     """Plain text, by frame."""
+    edits: tuple[Edit, ...] = ()

@@ -11,18 +11,20 @@ from typing import overload
 
 import numpy as np
 
-from dcinspect.core.annotations import Annotations
+from dcinspect.core.annotations import EDIT_ACTIONS, Annotations, Edit
 from dcinspect.core.cache import SizedCache
 from dcinspect.core.counters import COUNTERS
+from dcinspect.core.errors import InputError
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.progress import Progress, no_progress
+from dcinspect.core.pvr2.header import BY_NAME
 from dcinspect.core.replay.relevance import why_inapplicable
 from dcinspect.core.replay.replay import Replay
 from dcinspect.core.saving import save_capture
 from dcinspect.core.switches import Switches
 from dcinspect.core.trace.trace import Trace
 
-_KEPT_REPLAYS = 4
+_KEPT_REPLAYS = 6
 """Sets of switches whose checkpoints are kept, so that flipping back costs nothing."""
 
 
@@ -44,8 +46,10 @@ class Capture(Sequence[Frame]):
 
     @property
     def replay(self) -> Replay:
-        switches = self.switches.for_console()
-        replay = self._replays.get(switches, lambda: Replay(self.trace, switches))
+        switches, edits = self.switches.for_console(), self.annotations.edits
+        plain = self._replays.get(switches, lambda: Replay(self.trace, switches))
+        replay = self._replays.get((switches, edits), lambda: plain.edited(edits)) if edits else plain
+        plain.grow(self.trace)
         replay.grow(self.trace)
         return replay
 
@@ -81,6 +85,17 @@ class Capture(Sequence[Frame]):
 
     def with_annotations(self, annotations: Annotations) -> Capture:
         return replace(self, annotations=annotations)
+
+    def with_edits(self, *edits: Edit) -> Capture:
+        """With these what-if edits in place of any others. They change pictures and scene memory, not GLdc's work."""
+        for edit in edits:
+            if edit.action not in EDIT_ACTIONS or (edit.action == "header" and edit.field not in BY_NAME):
+                raise InputError(
+                    f"an edit's action is one of {EDIT_ACTIONS}, and a header's field one of {(*BY_NAME,)}"
+                )
+            if not 0 <= edit.frame < len(self) or min(edit.first_call, edit.last_call, edit.value) < 0:
+                raise InputError(f"{edit} has a negative number, or a frame that the capture lacks")
+        return self.with_annotations(replace(self.annotations, edits=edits))
 
     def with_trace(self, longer: Trace) -> Capture:
         """The same capture on a trace that has grown. Checkpoints are kept, unless its last frame was unfinished."""

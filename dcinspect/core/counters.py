@@ -39,6 +39,7 @@ BATCHER_COUNTERS = {
 }
 MODEL_COUNTERS = {
     "calls": "Calls in the frame",
+    "triangles": "Triangles sent to the tile accelerator, after near clipping",
     "gl_errors": "GL errors raised",
     "crashes": "Places where the real code would stop or corrupt memory",
     "passes": "Scenes: the screen, and each render to a texture",

@@ -33,7 +33,7 @@ def left_out_of_call_log(capture: Capture) -> list[str]:
 
     switched = capture.switches != switches_of(capture.trace.info)
     annotated = replace(capture.annotations, frame=0, selection=None) != Annotations()
-    return ["switches"] * switched + ["bookmarks and notes"] * annotated
+    return ["switches"] * switched + ["bookmarks, notes and edits"] * annotated
 
 
 def save_capture(
@@ -74,4 +74,7 @@ def _within(annotations: Annotations, frames: range) -> Annotations:
         selection=annotations.selection if shown else None,
         bookmarks=frozenset(frame - frames.start for frame in annotations.bookmarks if frame in frames),
         notes={frame - frames.start: text for frame, text in annotations.notes.items() if frame in frames},
+        edits=tuple(
+            replace(edit, frame=edit.frame - frames.start) for edit in annotations.edits if edit.frame in frames
+        ),
     )

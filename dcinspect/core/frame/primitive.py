@@ -102,7 +102,7 @@ class Primitive:
 
     @property
     def list(self) -> str:
-        return self.submission.list
+        return header.LIST_NAMES.get(int(self._strip_row["list"])) or self.submission.list
 
     @property
     def header(self) -> Header | None:

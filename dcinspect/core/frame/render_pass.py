@@ -12,6 +12,7 @@ from dcinspect.core.frame.texture import Texture
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.registers import HEIGHT, WIDTH
 from dcinspect.core.pvr2.scene import Picture, RenderOptions, Scene
+from dcinspect.core.replay.editing import first_calls, vertex_mask
 from dcinspect.core.replay.runner import SentScene
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ class RenderPass:
 
     @cached_property
     def is_vertex(self) -> np.ndarray:
-        return header.get(header.TYPE, self.ta[:, header.CONTROL]) == header.VERTEX
+        return vertex_mask(self.ta)
 
     @cached_property
     def header_records(self) -> np.ndarray:
@@ -68,8 +69,7 @@ class RenderPass:
     @cached_property
     def strip_calls(self) -> np.ndarray:
         """For each strip, the call that made its first vertex."""
-        calls = np.where(self.is_vertex, self.record_call, np.iinfo(np.int32).max)
-        return np.minimum.reduceat(calls, self.scene.strips["first"])
+        return first_calls(self.ta, self.record_call, self.scene.strips)
 
     @cached_property
     def triangle_calls(self) -> np.ndarray:

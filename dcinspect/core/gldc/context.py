@@ -77,7 +77,7 @@ SUBMISSION = struct(
 """
 ERROR = struct(code="i4", call="i4")
 EVENT = struct(kind="i4", call="i4", first="i8", second="i8")
-COUNTERS = struct(**dict.fromkeys([*GLDC_COUNTERS, "gl_errors", "crashes"], "i8"))
+COUNTERS = struct(**dict.fromkeys([*GLDC_COUNTERS, "triangles", "gl_errors", "crashes"], "i8"))
 PROGRESS = struct(passes="i4", records="i4", submissions="i4", errors="i4", events="i4", sent="i4")
 """How far this frame has filled the log."""
 SWITCHES = struct(puc_fast_path="?", clip_edge="?", pt_blend="?", sh4zam="?", autosort="?")

@@ -173,6 +173,16 @@ def _close_list(context: Record, target: int, blank_headers: int) -> None:
         context.logged.sent += 1
 
 
+@inner
+def _count_triangles(context: Record) -> None:
+    in_strip = triangles = 0
+    for index in range(context.logged.sent):
+        flag = context.sent[index].flag
+        triangles += flag >= VERTEX_FLAG and in_strip >= 2
+        in_strip = 0 if flag == LAST_VERTEX_FLAG or flag == 0 else in_strip + (flag == VERTEX_FLAG)
+    context.counters.triangles += triangles
+
+
 @kernel
 def send_scene(context: Record) -> int:
     """Write the scene's stream to `context.sent`, start the next scene's lists, and return the stream's length."""
@@ -190,6 +200,7 @@ def send_scene(context: Record) -> int:
         if lengths[target] <= 2:
             _close_list(context, target, 2)
         lengths[target] = 0
+    _count_triangles(context)
     context.logged.passes += 1
     append_clip_records(context)
     return context.logged.sent

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from dcinspect.core.annotations import Edit
 from dcinspect.core.cache import SizedCache
 from dcinspect.core.counters import COUNTERS
 from dcinspect.core.dcmesh.runtime import MeshRuntime
@@ -51,10 +52,18 @@ class Replay:
         key = _TRACE_KEYS.setdefault(trace.storage, secrets.token_bytes(16))
         self.program = Program(trace, key, switches, self._render_target)
         self._checkpoints = Checkpoints(Checkpoint.at_start(switches), Checkpoint.bytes_beyond)
+        self._unedited: tuple[Replay, int] | None = None
         self._logs: SizedCache[FrameLog] = SizedCache(_KEPT_FRAMES, lambda log: 1)
         self._counted = np.zeros((0, len(COUNTERS)), np.int64)
         self._counted_frames = 0
         self._counting = threading.Lock()
+
+    def edited(self, edits: tuple[Edit, ...]) -> Replay:
+        """The same with edits. Up to the first edited frame, it uses this one's checkpoints."""
+        edited = Replay(self.program.trace, self.program.switches)
+        edited.program = replace(self.program, render_target=edited._render_target, edits=edits)
+        edited._unedited = self, self.program.trace.prologue + min(edit.frame for edit in edits)
+        return edited
 
     def grow(self, longer: Trace) -> None:
         """Go on with a trace that begins with this one's calls."""
@@ -63,6 +72,9 @@ class Replay:
 
     def checkpoint(self, frame: int, progress: Progress = no_progress) -> Checkpoint:
         """The state as `frame` begins."""
+        if self._unedited:
+            unedited, shared = self._unedited[0], min(self._unedited[1], frame)
+            self._checkpoints.add(shared, unedited.checkpoint(shared, progress))
         start, checkpoint = self._checkpoints.nearest(frame)
         if start == frame:
             return checkpoint

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from dcinspect.core import gl
+from dcinspect.core.annotations import Edit
 from dcinspect.core.counters import BATCHER_COUNTERS
 from dcinspect.core.dcmesh.runtime import Routing
 from dcinspect.core.errors import InputError
@@ -23,6 +24,7 @@ from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.registers import HEIGHT, WIDTH, Registers
 from dcinspect.core.pvr2.scene import Picture, Scene
 from dcinspect.core.pvr2.texture import texture_span
+from dcinspect.core.replay.editing import edited_stream
 from dcinspect.core.replay.interpreter import run_calls
 from dcinspect.core.replay.machine import Checkpoint, Machine
 from dcinspect.core.rlgl.reasons import REASONS
@@ -73,6 +75,7 @@ class Program:
     switches: Switches
     render_target: Callable[[int, int], np.ndarray]
     """The 565 pixels of a frame's pass, for whoever samples them later."""
+    edits: tuple[Edit, ...] = ()
 
 
 def sampled_spans(ta: np.ndarray) -> list[tuple[int, int]]:
@@ -174,18 +177,18 @@ class Runner:
             self._run_calls(Chunk(np.array(ops, np.uint16), np.array(words, np.uint32), _NO_SITES), blobs, -1)
 
     def _end_scene(self, target: int | None) -> SentScene:
-        driver, journal = self._driver, self._driver.journal
+        driver, journal, trace = self._driver, self._driver.journal, self._program.trace
         if journal.render_pass == MAX_PASSES:
-            trace = self._program.trace
             cause = f"it has more than {MAX_PASSES} passes, which is the limit"
             raise InputError(cause, trace.info.name, f"frame {self._frame - trace.prologue}")
         if held := int(self._machine.batcher.state["held"]):
             journal.note(Event.BATCH_LEFT_BEHIND, held)
         registers = driver.begin_scene()
         count = send_scene(self._context)
-        sent = SentScene(
-            journal.call, target, self._sent[:count], self._sent_origins[:count], registers, driver.store.memory
-        )
+        ta, origins = self._sent[:count], self._sent_origins[:count]
+        if edits := [edit for edit in self._program.edits if edit.frame == self._frame - trace.prologue]:
+            ta, origins = edited_stream(ta, origins, registers, edits, int(trace.frame_starts[self._frame]))
+        sent = SentScene(journal.call, target, ta, origins, registers, driver.store.memory)
         self._on_scene(sent)
         return sent
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
-from dcinspect.core.annotations import Annotations, Selection
+from dcinspect.core.annotations import EDIT_ACTIONS, Annotations, Edit, Selection
 from dcinspect.core.errors import InputError
 from dcinspect.core.switches import SWITCHES, Switches
 from dcinspect.core.trace.documents import NEWER, expect, whole
@@ -62,6 +62,20 @@ def _notes_from_json(value: Any, frames: int) -> dict[int, str]:
     return {whole(frame, "a note's frame", frames): expect(text, str, "a note's text") for frame, text in pairs}
 
 
+def _edit_from_json(value: Any, frames: int) -> Edit:
+    from dcinspect.core.pvr2.header import BY_NAME
+
+    saved = expect(value, dict, "an edit")
+    action, name = (expect(saved.get(key), str, f"an edit's {key}") for key in ("action", "field"))
+    if action not in EDIT_ACTIONS or (action == "header" and name not in BY_NAME):
+        raise InputError(f"it holds an edit to {action[:30]!r} {name[:30]!r}, {NEWER}")
+    frame = whole(saved.get("frame"), "an edit's frame", frames)
+    first, last, number = (
+        whole(saved.get(key), f"an edit's {key}", 1 << 31) for key in ("first_call", "last_call", "value")
+    )
+    return Edit(frame, first, last, action, name, number)
+
+
 def _pair(value: Any, what: str) -> list[Any]:
     if len(expect(value, list, what)) != 2:
         raise InputError(f"{what} must have two elements")
@@ -82,6 +96,10 @@ _ANNOTATIONS = {
         lambda value, frames: frozenset(whole(each, "a bookmark", frames) for each in expect(value, list, "bookmarks")),
     ),
     "notes": _Field(lambda notes: [[int(frame), text] for frame, text in sorted(notes.items())], _notes_from_json),
+    "edits": _Field(
+        lambda edits: [asdict(edit) for edit in edits],
+        lambda value, frames: tuple(_edit_from_json(edit, frames) for edit in expect(value, list, "edits")),
+    ),
 }
 """An entry for each field of `Annotations`. An empty field is not written, so a new one needs no new version: a file
 that uses it is refused by older releases, and any other still opens in them."""
