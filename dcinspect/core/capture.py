@@ -90,9 +90,7 @@ class Capture(Sequence[Frame]):
         """With these what-if edits in place of any others. They change pictures and scene memory, not GLdc's work."""
         for edit in edits:
             if edit.action not in EDIT_ACTIONS or (edit.action == "header" and edit.field not in BY_NAME):
-                raise InputError(
-                    f"an edit's action is one of {EDIT_ACTIONS}, and a header's field one of {(*BY_NAME,)}"
-                )
+                raise InputError(f"{edit} must hide, solo, or set one of the header's fields: {', '.join(BY_NAME)}")
             if not 0 <= edit.frame < len(self) or min(edit.first_call, edit.last_call, edit.value) < 0:
                 raise InputError(f"{edit} has a negative number, or a frame that the capture lacks")
         return self.with_annotations(replace(self.annotations, edits=edits))

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from dcinspect.core.jit import inner
+from dcinspect.core.jit import i64, inner
 
 f32: Any = np.float32
-i64: Callable[[Any], int] = np.int64  # type: ignore[assignment]
-"""Widens a record's field to the one integer type that kernels compute in."""
 ZERO, HALF, ONE, BYTE_MAX = f32(0), f32(0.5), f32(1), f32(255)
 """A bare Python float would make a kernel's arithmetic 64-bit, and the console's is not."""
 _INT_RANGE = f32(2**31)

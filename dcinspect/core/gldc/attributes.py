@@ -14,8 +14,8 @@ from dcinspect.core.gldc.draw import open_row, open_submission, submit
 from dcinspect.core.gldc.events import Event, note, raise_error
 from dcinspect.core.gldc.matrix import normalized
 from dcinspect.core.gldc.texture_state import wanted_texture
-from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import BYTE_MAX, ONE, ZERO, as_float, clamped_byte, f32, i64, pack_argb
+from dcinspect.core.jit import Record, i64, inner
+from dcinspect.core.layout import BYTE_MAX, ONE, ZERO, as_float, clamped_byte, f32, pack_argb
 from dcinspect.core.trace.blobs import blob_bytes, read_double, read_unsigned
 
 FAST_LAYOUTS = ((3, gl.FLOAT), (2, gl.FLOAT), (2, gl.FLOAT), (gl.BGRA, gl.UNSIGNED_BYTE), (3, gl.FLOAT))

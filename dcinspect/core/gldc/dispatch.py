@@ -8,8 +8,8 @@ import numpy as np
 from dcinspect.core import gl
 from dcinspect.core.gldc import attributes, immediate, lighting, matrix, state, texture_state
 from dcinspect.core.gldc.context import COLOR, MAX_TEXTURES, NORMAL, POSITION
-from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import HALF, ZERO, as_double, as_float, as_int, f32, i64, pack_argb, truncate, wrapped_byte
+from dcinspect.core.jit import Record, i64, inner
+from dcinspect.core.layout import HALF, ZERO, as_double, as_float, as_int, f32, pack_argb, truncate, wrapped_byte
 from dcinspect.core.trace import op
 
 

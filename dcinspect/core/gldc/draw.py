@@ -33,8 +33,8 @@ from dcinspect.core.gldc.poly_header import (
     lacks_palette,
 )
 from dcinspect.core.gldc.texture_state import enabled_texture
-from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import as_float, i64
+from dcinspect.core.jit import Record, i64, inner
+from dcinspect.core.layout import as_float
 
 _UNUSED_WORD = 0xFFFFFFFF
 

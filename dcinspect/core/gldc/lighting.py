@@ -11,8 +11,8 @@ from dcinspect.core import gl
 from dcinspect.core.gldc.context import AMBIENT, DIFFUSE, EMISSION, MAX_LIGHTS, MODELVIEW, SPECULAR
 from dcinspect.core.gldc.events import raise_error
 from dcinspect.core.gldc.matrix import normalized, top, transform
-from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import BYTE_MAX, ONE, ZERO, as_float, as_word, channels, clamped_byte, f32, i64, pack_argb
+from dcinspect.core.jit import Record, i64, inner
+from dcinspect.core.layout import BYTE_MAX, ONE, ZERO, as_float, as_word, channels, clamped_byte, f32, pack_argb
 
 _MAX_SHININESS, _TOO_FAR = f32(128), f32(100)
 _EXPONENT_BIAS, _LEAST_EXPONENT, _MANTISSA, _WORD_RANGE = f32(126.94269504), f32(-126), f32(2**23), f32(2**32)

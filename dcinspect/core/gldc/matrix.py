@@ -11,8 +11,8 @@ import numpy as np
 from dcinspect.core import gl
 from dcinspect.core.gldc.context import COLOR_MATRIX, MODELVIEW, PROJECTION, STACK_DEPTH, TEXTURE_MATRIX
 from dcinspect.core.gldc.events import Event, note
-from dcinspect.core.jit import Record, array_view, inner
-from dcinspect.core.layout import HALF, ONE, ZERO, as_double, as_float, as_word, f32, i64, truncate
+from dcinspect.core.jit import Record, array_view, i64, inner
+from dcinspect.core.layout import HALF, ONE, ZERO, as_double, as_float, as_word, f32, truncate
 from dcinspect.core.pvr2.registers import HEIGHT, WIDTH
 from dcinspect.core.sh4 import fsca, fsrra
 

@@ -3,8 +3,7 @@
 from dcinspect.core import gl
 from dcinspect.core.gldc import state as caps
 from dcinspect.core.gldc.context import OPAQUE, PUNCH_THROUGH, SHARED_PALETTES, TRANSLUCENT
-from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import i64
+from dcinspect.core.jit import Record, i64, inner
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.header import bits
 

@@ -92,14 +92,14 @@ def _send_cut_triangle(context: Record, records: np.ndarray, origins: np.ndarray
         piece = _PIECES[visible, step]
         if piece == _END:
             break
-        corner = first + piece % 3
-        out = _slot(context, origins[corner], piece >= _EDGE_01)
+        corner, other = first + piece % 3, first + (piece + 1) % 3
+        out = _slot(context, origins[other if records[corner].flag < VERTEX_FLAG else corner], piece >= _EDGE_01)
         if piece < _EDGE_01:
             _copy(out, records[corner])
             if piece == 2 and visible == 0b101:
                 out.flag = VERTEX_FLAG
         else:
-            _edge_point(out, records[corner], records[first + (piece + 1) % 3], context.switches.clip_edge)
+            _edge_point(out, records[corner], records[other], context.switches.clip_edge)
             stands_for_third = piece == _EDGE_12 and _PIECES[visible, step + 1] == _END
             out.flag = records[first + 2].flag if stands_for_third else VERTEX_FLAG
         _divide(out)

@@ -5,8 +5,8 @@ import numpy as np
 from dcinspect.core import gl
 from dcinspect.core.gldc.context import MAX_LIGHTS, MAX_RECORDS, USER_CLIP_FLAG
 from dcinspect.core.gldc.events import Event, note, raise_error
-from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import BYTE_MAX, ONE, as_float, as_int, f32, i64, truncate, wrapped_byte
+from dcinspect.core.jit import Record, i64, inner
+from dcinspect.core.layout import BYTE_MAX, ONE, as_float, as_int, f32, truncate, wrapped_byte
 from dcinspect.core.pvr2.registers import HEIGHT, TILE, WIDTH
 
 (

@@ -4,8 +4,8 @@ import numpy as np
 
 from dcinspect.core.gldc import dispatch as gldc
 from dcinspect.core.gldc.events import Event, note
-from dcinspect.core.jit import Record, inner, kernel
-from dcinspect.core.layout import as_int, as_word, f32, i64
+from dcinspect.core.jit import Record, i64, inner, kernel
+from dcinspect.core.layout import as_int, as_word, f32
 from dcinspect.core.rlgl import batcher as batching
 from dcinspect.core.rlgl import dispatch as rlgl
 from dcinspect.core.rlgl import reasons

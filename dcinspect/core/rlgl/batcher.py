@@ -12,8 +12,8 @@ from dcinspect.core.gldc.events import Event, note_at
 from dcinspect.core.gldc.immediate import stage
 from dcinspect.core.gldc.matrix import mix, refresh_products, top, transform
 from dcinspect.core.gldc.poly_header import can_sample, header_words
-from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import ONE, as_word, i64, struct
+from dcinspect.core.jit import Record, i64, inner
+from dcinspect.core.layout import ONE, as_word, struct
 from dcinspect.core.rlgl import reasons
 
 CAPACITY, MARGIN = 4080, 120

@@ -6,8 +6,8 @@ from dcinspect.core import gl
 from dcinspect.core.gldc import state
 from dcinspect.core.gldc.context import MAX_TEXTURES, MODELVIEW
 from dcinspect.core.gldc.dispatch import color_of
-from dcinspect.core.jit import Record, inner
-from dcinspect.core.layout import BYTE_MAX, ZERO, as_float, as_int, as_word, f32, i64
+from dcinspect.core.jit import Record, i64, inner
+from dcinspect.core.layout import BYTE_MAX, ZERO, as_float, as_int, as_word, f32
 from dcinspect.core.rlgl import batcher as batching
 from dcinspect.core.rlgl import reasons
 from dcinspect.core.trace import op

@@ -9,8 +9,7 @@ import numba
 import numpy as np
 from numba.extending import intrinsic
 
-from dcinspect.core.jit import array_view, inner
-from dcinspect.core.layout import i64
+from dcinspect.core.jit import array_view, i64, inner
 from dcinspect.core.trace.trace import Chunk, Trace
 
 
