@@ -44,6 +44,9 @@ class Capture(Sequence[Frame]):
     annotations: Annotations = field(default_factory=Annotations)
     _replays: SizedCache[Replay] = field(default_factory=_new_replays)
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "trace", self.trace.built_with(self.switches["sh4zam"]))
+
     @property
     def replay(self) -> Replay:
         switches, edits = self.switches.for_console(), self.annotations.edits

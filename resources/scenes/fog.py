@@ -1,7 +1,7 @@
 """Changing fog between scenes.
 
 Fog lives in registers that the frame before is still rendering with. The fork queues a change until that frame is
-done. With the switch off it is written at once, and the frame before gets the new fog.
+done. With the switch off it is written at once, under a frame that was meant to have the old fog.
 
 Switch: deferred_fog
 """

@@ -9,7 +9,7 @@ Switch: sh4zam
 from raylib import *
 
 InitWindow(640, 480, "SH4ZAM's 16-bit angles")
-SetFrameCount(120)
+SetFrameCount(60)
 
 while not WindowShouldClose():
     BeginDrawing()

@@ -1,5 +1,6 @@
 import pytest
 
+from dcinspect.core.opening import capture_of
 from dcinspect.core.scene import raylib
 from dcinspect.core.scene.recording import Recording
 from dcinspect.core.trace.call import Call
@@ -39,3 +40,16 @@ def script(tmp_path):
         return tmp_path / name
 
     return save
+
+
+@pytest.fixture
+def replayed():
+    """`replayed(scene, profile)` records a function that draws whole frames, and gives its capture."""
+
+    def replay(scene, profile="fork"):
+        with Recording() as recording:
+            raylib.InitWindow(640, 480, "")
+            scene()
+        return capture_of(recording.builder.finish(), profile=profile)
+
+    return replay

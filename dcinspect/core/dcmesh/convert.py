@@ -67,6 +67,11 @@ def _submesh(mesh: Mesh, material: Material, weld: bool, work: int, progress: Pr
     if not len(counts) and len(vertices):
         # The fork takes a NULL from malloc(0) for a failed load, so an empty mesh gets a triangle of no size.
         order, counts = np.zeros(3, np.int32), np.array([3])
+    return submesh_of(mesh, material, vertices, order, counts)
+
+
+def submesh_of(mesh: Mesh, material: Material, vertices: np.ndarray, order: np.ndarray, counts: np.ndarray) -> Submesh:
+    """From the mesh's `format_vertices`, the strips' indices into them end to end, and each strip's length."""
     strips = np.empty(len(counts), STRIP)
     strips["first"], strips["count"] = np.cumsum(counts) - counts, counts
     return Submesh(max(mesh.material - 1, 0), material.opaque, vertices[order], strips, order.astype(np.uint16))

@@ -83,20 +83,28 @@ def strip_triangles(points: Sequence[Numbers]) -> list[Numbers]:
 def rlVertices(positions: Any, texcoords: Any = None, colors: Any = None) -> None:
     """The rlColor4ub, rlTexCoord2f and rlVertex calls of whole arrays, far faster than a loop. raylib lacks it.
 
-    `positions` has a last axis of 2 or 3. `texcoords` and `colors` (RGBA bytes) are broadcast to its other axes.
+    `positions` has a last axis of 2 or 3. `texcoords` and `colors` (RGBA bytes) are broadcast to its other axes. A
+    colour that all of a polygon's vertices share, as from the shape (polygons, 1, 4), is set once for the polygon.
     """
-    positions = np.asarray(positions, np.float32)
-    if positions.ndim == 0 or positions.shape[-1] not in (2, 3):
+    positions = np.atleast_2d(np.asarray(positions, np.float32))
+    if not positions.size:
+        return
+    if positions.shape[-1] not in (2, 3):
         raise InputError(f"rlVertices: positions must have a last axis of 2 or 3, not the shape {positions.shape}")
-    shape, ops, columns = positions.shape[:-1], [], []
-    if colors is not None:
-        ops.append(op.rlColor4ub)
-        columns.append(np.broadcast_to(np.asarray(colors).astype(np.uint8), (*shape, 4)).astype(np.uint32))
+    shape, ops = positions.shape[:-1], [op.rlVertex2f if positions.shape[-1] == 2 else op.rlVertex3f]
+    words = positions.view(np.uint32)
     if texcoords is not None:
-        ops.append(op.rlTexCoord2f)
-        columns.append(np.broadcast_to(np.asarray(texcoords, np.float32), (*shape, 2)).view(np.uint32))
-    ops.append(op.rlVertex2f if positions.shape[-1] == 2 else op.rlVertex3f)
-    words = np.concatenate([*columns, positions.view(np.uint32)], axis=-1).ravel()
-    opcodes = np.tile(np.array(ops, np.uint16), positions.size // positions.shape[-1])
+        ops, words = [op.rlTexCoord2f, *ops], _prefixed(np.asarray(texcoords, np.float32).view(np.uint32), 2, words)
+    if colors is not None:
+        rgba = np.atleast_2d(np.asarray(colors).astype(np.uint8))
+        if rgba.shape[-2] == 1:
+            ops, words = ops * shape[-1], words.reshape(*shape[:-1], 1, -1)
+        ops, words = [op.rlColor4ub, *ops], _prefixed(rgba, 4, words)
+    opcodes = np.tile(np.array(ops, np.uint16), words.size // words.shape[-1])
     recording = current()
-    recording.builder.extend(Chunk(opcodes, words, np.full(len(opcodes) if recording.site else 0, recording.site)))
+    sites = np.full(len(opcodes) if recording.site else 0, recording.site, np.uint32)
+    recording.builder.extend(Chunk(opcodes, words.ravel(), sites))
+
+
+def _prefixed(arguments: np.ndarray, width: int, words: np.ndarray) -> np.ndarray:
+    return np.concatenate([np.broadcast_to(arguments, (*words.shape[:-1], width)), words], axis=-1)

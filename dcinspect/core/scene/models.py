@@ -8,6 +8,7 @@ from __future__ import annotations
 import io
 import math
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ import numpy as np
 
 from dcinspect.core.dcmesh import model as files
 from dcinspect.core.dcmesh.model_files import MODEL_SUFFIXES, read_file, sidecar_path
+from dcinspect.core.dcmesh.sidecar import Sidecar
+from dcinspect.core.dcmesh.welding import format_vertices
 from dcinspect.core.errors import InputError
 from dcinspect.core.scene.colors import WHITE, ColorTint, color_bytes
 from dcinspect.core.scene.images import decode_image
@@ -160,9 +163,9 @@ def LoadModel(fileName: str | os.PathLike[str]) -> Model:
 
 
 @helper
-def LoadModelWithStrips(mesh: Mesh, weld: bool = False) -> Model:
-    """LoadModel of a file that holds only this mesh, with a freshly converted sidecar. raylib lacks it."""
-    from dcinspect.core.dcmesh.convert import convert  # It brings in numba.
+def LoadModelWithStrips(mesh: Mesh, weld: bool = False, strips: Sequence[Sequence[int]] | None = None) -> Model:
+    """LoadModel of a file that holds only this mesh, with a sidecar of `strips` or a converted one. raylib lacks it."""
+    from dcinspect.core.dcmesh import convert  # It brings in numba.
 
     vertices, texcoords, normals, colors, indices = (
         None if array is None else array.reshape(-1) if name == "indices" else array.reshape(mesh.vertexCount, -1)
@@ -171,7 +174,11 @@ def LoadModelWithStrips(mesh: Mesh, weld: bool = False) -> Model:
     if vertices is None or (indices is not None and indices.max(initial=0) >= len(vertices)):
         raise InputError("LoadModelWithStrips: the mesh lacks vertices that its triangles need")
     loaded = files.Model((files.Mesh(vertices, texcoords, normals, colors, indices),))
-    return upload_model(loaded, "generated", convert(loaded, weld).to_bytes())
+    if strips is None:
+        return upload_model(loaded, "generated", convert.convert(loaded, weld).to_bytes())
+    (source,), order, counts = loaded.meshes, np.concatenate(strips), np.array(list(map(len, strips)))
+    submesh = convert.submesh_of(source, files.Material(), format_vertices(source), order, counts)
+    return upload_model(loaded, "generated", Sidecar((submesh,)).to_bytes())
 
 
 @helper

@@ -22,6 +22,7 @@ from dcinspect.core.scene.recording import current, emit
 _MOST_BYTES = 4 << 20
 _SIDES = [8 << power for power in range(8)]
 _CODE_BYTES = 8
+_MIPMAP_PADDING = 6
 _GL_NAMES = {
     header.RGB565: ("RGB565", "RGB_565", "5_6_5", gl.RGB),
     header.ARGB1555: ("ARGB1555", "ARGB_1555", "1_5_5_5_REV", gl.BGRA),
@@ -151,7 +152,7 @@ def _small_code_book(side: int, mipmapped: bool) -> int:
 def _align_mipmaps(texels: bytes, length: int, layout: Layout) -> bytes:
     """Writers keep more or less of the padding before the smallest level, so the chunk's end places the largest."""
     stored = texels[: max(length - 8, 0)]
-    if len(stored) < layout.size - 3 * layout.texel_bits // 8:
+    if len(stored) < layout.size - _MIPMAP_PADDING:
         return b""
     return stored[-layout.size :].rjust(layout.size, b"\0")
 

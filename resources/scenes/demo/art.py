@@ -72,7 +72,7 @@ def signs():
     """A chequered banner above a board of chevrons."""
     y, x = np.indices((32, 32))
     chequers = paint((x // 4 + y // 4) % 2, [(32, 28, 44), (248, 244, 236)], 0)
-    chevrons = paint((x + abs(y - 23.5)) // 8 % 2, [(255, 204, 48), (40, 36, 60)], 0)
+    chevrons = paint((x - abs(y - 23.5)) // 8 % 2, [(255, 204, 48), (40, 36, 60)], 0)
     return np.where(y[..., None] < 16, chequers, chevrons)
 
 
@@ -84,20 +84,20 @@ def water():
 
 
 def sky():
-    """A whole turn of the horizon, which is 40 rows above the bottom."""
+    """Half a turn of the horizon, which is 40 rows above the bottom."""
     y, x = np.indices((256, 1024))
     dusk = np.array([(52, 72, 152), (96, 104, 184), (176, 132, 188), (244, 164, 160), HAZE])
     shades = np.stack([np.interp(np.linspace(0, 4, 14), range(5), channel) for channel in dusk.T], axis=1)
-    pixels = paint((y - 100) / 108, shades, 1)
-    pixels[np.hypot(x - 400, y - 176) < 13, :3] = (255, 244, 208)
-    cloud = 0.6 * noise(1024, 256, 20, 22) + 0.28 * noise(1024, 256, 64, 50) + 0.12 * noise(1024, 256, 200, 128)
-    cloud -= np.clip((y - 165) / 120, 0, 1)
-    lit = paint(0.55 + 9 * (cloud - np.roll(cloud, -2, 0)), [(188, 140, 188), (244, 180, 184), (255, 228, 204)])
-    pixels[cloud > 0.66] = lit[cloud > 0.66]
-    for peak, bumps, color in ((48, 22, (168, 128, 180)), (30, 34, (136, 108, 164))):
+    pixels = paint((y - 20) / 185, shades, 1)
+    pixels[np.hypot(x - 800, y - 136) < 21, :3] = (255, 244, 208)
+    cloud = 0.55 * noise(1024, 256, 11, 14) + 0.3 * noise(1024, 256, 40, 36) + 0.15 * noise(1024, 256, 128, 85)
+    cloud -= np.clip((y - 120) / 220, 0, 1)
+    lit = paint(0.5 + 5 * (cloud - np.roll(cloud, -3, 0)), [(200, 148, 192), (244, 180, 184), (255, 228, 204)])
+    pixels[cloud > 0.63] = lit[cloud > 0.63]
+    for peak, bumps, color in ((84, 11, (176, 132, 184)), (54, 17, (144, 112, 168))):
         ridge = 1 - abs(2 * noise(1024, 1, bumps, 1) - 1)
-        height = peak * (0.3 + 0.55 * ridge + 0.15 * noise(1024, 1, 150, 1))
-        slope = paint((y - 186) / 28, np.linspace(color, HAZE, 7), 1)
+        height = peak * (0.3 + 0.58 * ridge + 0.12 * noise(1024, 1, 90, 1))
+        slope = paint((y - 150) / 50, np.linspace(color, HAZE, 9), 1)
         pixels[y > 216 - height] = slope[y > 216 - height]
     return pixels
 
@@ -196,6 +196,7 @@ def load_textures():
         "sand": load_solid(grain(64, [(212, 176, 128), (228, 196, 140), (240, 212, 160)])),
         "stone": load_solid(stone()),
         "stripes": load_solid(stripes((224, 60, 56), (255, 248, 236))),
+        "balloon": load_solid(stripes((40, 168, 200), (255, 232, 128))),
         "signs": load_solid(signs(), mipmaps=False),
         "sky": load_solid(sky(), mipmaps=False),
         "water": LoadTextureFromImage(Image(water())),

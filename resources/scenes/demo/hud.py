@@ -48,15 +48,15 @@ def draw_map(target):
 
 
 def draw_race(order, player, speed, target):
-    DrawRectangleGradientH(0, 14, 190, 54, PANEL, Fade(INK, 0))
+    DrawRectangleRounded((8, 10, 104, 130), 0.15, 4, PANEL)
     shadowed("LAP 3/3", 16, 19, 20, GOLD)
     shadowed(clock(GetTime()), 16, 43, 20, WHITE)
     place = _PLACES[order.index(player)]
     shadowed(place[0], 548, 8, 70, GOLD)
     shadowed(place[1:], 590, 16, 30, GOLD)
     for row, kart in enumerate(order):
-        DrawRectangle(16, 80 + 15 * row, 9, 9, kart.paint)
-        shadowed(f"{row + 1} {kart.name}", 30, 80 + 15 * row, 10, GOLD if kart is player else WHITE)
+        DrawRectangle(16, 72 + 15 * row, 9, 9, kart.paint)
+        shadowed(f"{row + 1} {kart.name}", 30, 72 + 15 * row, 10, GOLD if kart is player else WHITE)
     draw_map(target)
     draw_speedometer(speed)
 

@@ -2,19 +2,23 @@
 
 import art
 import numpy as np
-from geometry import CORNERS, box, draw_quads, flat_light, lathe, light, quads_of
+from geometry import CORNERS, box, draw_quads, flat_light, lathe, lathe_grid, light, quads_of
 from raylib import *
 
-SIGHT = 140
+SIGHT = 118
 """Nothing shows through the fog beyond this."""
 FINISH = 2.0
 """The angle of the finishing line."""
 SEGMENTS, SECTIONS = 128, 16
+LIGHTHOUSE = (-9, 1, 69)
 WATER_LEVEL = -1.6
 _OFFSETS = (-40, -20, -14, -10.5, -5.8, 5.8, 9, 14, 20, 28, 38, 52)
 _HEIGHTS = (-6, -4, -1.9, -0.5, 0, 0, 0.2, 1.4, 4, 8, 12, 14)
 _STRIPS = (("sand", 0, 3), ("grass", 3, 4), ("grass", 5, 11), ("road", 4, 5))
 """The ground's materials, between two of the offsets."""
+_PLANTED = (0.3, 4)
+"""The angles that the camera gets to see."""
+_BALLOONS = ((28, 22, 84), (-52, 19, 30))
 _ANGLES = np.linspace(0, 2 * np.pi, SEGMENTS + 1)[:, None]
 _VERTEX = np.dtype([("position", "f4", 3), ("uv", "f4", 2), ("bgra", "u1", 4)])
 
@@ -49,7 +53,7 @@ def ground_strip(material, first, last):
 
 def scatter(count, offsets, kinds, heights):
     """Plants: their feet, their heights and their rectangles in the atlas."""
-    feet = ground(rng.uniform(0, 2 * np.pi, count), rng.uniform(*offsets, count))
+    feet = ground(rng.uniform(*_PLANTED, count), rng.uniform(*offsets, count))
     return np.column_stack([feet, rng.uniform(*heights, count), rng.choice(kinds, count)])
 
 
@@ -64,16 +68,34 @@ def board(start, end, bottom, top, rows):
 def buildings():
     """Quads by texture: the lighthouse on its rock, the finishing gate and the boards on the bends."""
     posts = ground(FINISH, np.array([7.2, -7.2]))
-    stone = [lathe([(0, 1.5), (6, 1.5), (9, -3)], 10, repeats=(10, 0.25))]
-    stone += [lathe([(0, 20.6), (3.2, 20.6), (2, 19.4)], 10, repeats=(5, 0.4))]
+    stone = [lathe([(0, 1.5), (4.5, 1.5), (6, -3)], 10, LIGHTHOUSE, repeats=(10, 0.25))]
+    stone += [lathe([(0, 20.6), (3.2, 20.6), (2, 19.4)], 10, LIGHTHOUSE, repeats=(5, 0.4))]
     stone += [box(post + np.array([0, 3.6, 0]), (1.3, 8, 1.3), 0.8) * (1, 1, 1, 3, 4) for post in posts]
-    tower = [lathe([(2, 19.5), (3.4, 1.5)], 10, repeats=(4, 1 / 6))]
-    tower += [lathe([(0, 25.6), (2.4, 23.4), (1.4, 23.3), (1.4, 20.6)], 10, repeats=(1, 0.1)) - (0, 0, 0, 0, 0.32)]
+    tower = [lathe([(2, 19.5), (3.4, 1.5)], 10, LIGHTHOUSE, repeats=(4, 1 / 6))]
+    tower += [
+        lathe([(0, 25.6), (2.4, 23.4), (1.4, 23.3), (1.4, 20.6)], 10, LIGHTHOUSE, repeats=(1, 0.1)) - (0, 0, 0, 0, 0.32)
+    ]
     signs = [board(*posts, 5.4, 7.2, (0, 0.5))]
     for first in (0.35, 1.25, 2.5, 3.6, 5):
         edge = ground(first + np.arange(9) * 0.045, 7.4)
         signs += [board(edge[index + 1], edge[index], -0.1, 1.2, (0.5, 1))[:, ::-1] for index in range(8)]
     return {"stone": np.concatenate(stone), "stripes": np.concatenate(tower), "signs": np.concatenate(signs)}
+
+
+def balloon(texture):
+    """A model with a strip for each ring. Its shading is grey, since DrawMesh swaps red and blue."""
+    profile = [(0, 4), (2, 3.5), (3.3, 2), (3.5, 0.4), (2.7, -1.5), (0.9, -3.6), (0.5, -4.2), (0.6, -5), (0, -5)]
+    grid = lathe_grid(profile, 12, repeats=(6, 0.1))
+    numbers = np.arange(grid.size // 5).reshape(*grid.shape[:2], 1)
+    triangles = quads_of(numbers)[:, [0, 1, 2, 0, 2, 3]]
+    points = grid.reshape(-1, 5)
+    colors = light(points[:, :3])[:, [1, 1, 1, 3]]
+    colors[points[:, 1] < -4, :3] = 70
+    mesh = Mesh(points[:, :3], points[:, [4, 3]], None, colors, triangles)
+    rings = [numbers[:, [ring + 1, ring]].ravel() for ring in range(len(profile) - 1)]
+    model = LoadModelWithStrips(mesh, strips=rings)
+    SetMaterialTexture(model.materials[0], MATERIAL_MAP_DIFFUSE, texture)
+    return model
 
 
 def in_view(camera, points, margin):
@@ -91,19 +113,19 @@ class Island:
         self.strips = [(material, ground_strip(material, *between)) for material, *between in _STRIPS]
         self.outlines = ground(_ANGLES[:-1], np.array(_OFFSETS)).reshape(SECTIONS, -1, 3)
         self.buildings = {name: (quads, flat_light(quads)) for name, quads in buildings().items()}
+        self.balloon = balloon(textures["balloon"])
         self.plants = np.concatenate(
             [
-                scatter(420, (10.5, 46), art.TREES, (7, 11.5)),
-                scatter(16, (-10, -8.5), art.TREES[:2], (6, 8)),
-                scatter(1900, (6.4, 17), art.PLANTS, (0.7, 1.4)),
-                scatter(1100, (-10.5, -6.4), art.PLANTS[:6], (0.6, 1.1)),
+                scatter(250, (10.5, 46), art.TREES, (7, 11.5)),
+                scatter(1700, (6.4, 17), art.PLANTS, (0.7, 1.4)),
+                scatter(750, (-10.5, -6.4), art.PLANTS[:6], (0.6, 1.1)),
             ]
         )
         shore = ground(_ANGLES[::4], -11.5)[:, 0]
         lake = np.stack([shore * share for share in (0, 0.5, 1)], axis=1)
         lake[..., 1] = WATER_LEVEL
         self.lake = quads_of(np.concatenate([lake, lake[..., ::2] / 12], axis=-1))
-        self.sky = lathe([(200, 256), (200, -48)], 24, repeats=(1, 1 / 304)) + np.array([0, 0, 0, 0, 256 / 304])
+        self.sky = lathe([(200, 135), (200, -25)], 32, repeats=(2, 1 / 160)) + np.array([0, 0, 0, 0, 135 / 160])
 
     def draw_sky(self, camera):
         """Behind everything, around the camera and clear of the fog."""
@@ -148,6 +170,11 @@ class Island:
         rlVertices(points, uv)
         rlEnd()
         rlSetTexture(0)
+
+    def draw_balloons(self):
+        """With blending on, as raylib leaves it. The fork's opaque routing moves them to the opaque list."""
+        for x, y, z in _BALLOONS:
+            DrawModel(self.balloon, (x, y + GetTime() / 2, z), 1, WHITE)
 
     def draw_lake(self):
         draw_quads(self.textures["water"], self.lake + np.array([0, 0, 0, GetTime() / 8, GetTime() / 20]), WHITE)

@@ -6,7 +6,7 @@ whole world to that texture, and the results go over it.
 
 import art
 import hud
-from island import FINISH, SIGHT, Island, ground
+from island import FINISH, LIGHTHOUSE, SIGHT, Island, ground
 from karts import Kart
 from raylib import *
 
@@ -63,8 +63,9 @@ def draw_effects(camera):
         for kart in karts:
             kart.draw_dust(camera, glow)
     with Label("Lights"):
+        lamp = Vector3(0, 22, 0) + LIGHTHOUSE
         blend_with(GL_ONE)
-        DrawBillboard(camera, glow, Vector3(0, 22, 0) + Vector3Normalize(camera.position) * 4, 9, (255, 220, 130, 230))
+        DrawBillboard(camera, glow, lamp + Vector3Normalize(camera.position - lamp) * 3, 9, (255, 220, 130, 230))
         player.draw_flames(camera, glow)
         blend_with(GL_ONE_MINUS_SRC_ALPHA)
     rlEnableDepthMask()
@@ -90,6 +91,8 @@ def draw_world(camera):
         island.draw_plants(camera)
         rlEnableColorBlend()
         glDisable(GL_ALPHA_TEST)
+    with Label("Balloons"):
+        island.draw_balloons()
     draw_effects(camera)
     EndMode3D()
     glDisable(GL_FOG)
@@ -115,7 +118,7 @@ def end_first_pass():
 
 
 def draw_frame():
-    eye, target = player.position(0.26) + Vector3(0, 2.7, 0), player.position(-0.2) + Vector3(0, 1.5, 0)
+    eye, target = player.position(0.26) + Vector3(0, 2.7, 0), player.position(-0.45) + Vector3(0, 1.1, 0)
     camera = Camera3D(eye, target, fovy=60)
     if GetFrameNumber() < FINISH_FRAME:
         with Label("Map"):
