@@ -25,6 +25,7 @@ COMMANDS: dict[str, str] = {
     "render": "dcinspect.cli.render:render",
     "convert": "dcinspect.cli.convert:convert",
     "dcmesh": "dcinspect.cli.dcmesh:dcmesh",
+    "recorder": "dcinspect.cli.recorder:recorder",
 }
 """Each command's `module:attribute`, imported when it is needed."""
 DEFAULT_COMMAND = "open"

@@ -32,11 +32,12 @@ _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20}
 
 @dataclass(frozen=True)
 class Replay:
-    """What `--profile`, `--fix` and `--free-ram` asked for."""
+    """What `--profile`, `--fix`, `--free-ram` and `--elf` asked for."""
 
     profile: str | None
     fixes: dict[str, bool]
     free_ram: int | None
+    elf: Path | None = None
 
     def open(self, path: Path | None) -> Capture:
         """Open a file, or the demo, with a progress bar. The user named the file, so a scene script may run."""
@@ -46,7 +47,7 @@ class Replay:
             if path is None:
                 capture = open_demo(self.profile, self.fixes, progress)
             else:
-                capture = open_capture(path, self.profile, self.fixes, progress, run_scripts=True)
+                capture = open_capture(path, self.profile, self.fixes, progress, run_scripts=True, elf=self.elf)
         if self.free_ram is None:
             return capture
         return capture.with_switches(replace(capture.switches, free_ram=self.free_ram))
@@ -74,7 +75,7 @@ def _parse_size(context: click.Context, option: click.Parameter, value: str | No
 
 
 def replay_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add `--profile`, `--fix` and `--free-ram`. The command gets them as one `replay: Replay` argument."""
+    """Add `--profile`, `--fix`, `--free-ram` and `--elf`. The command gets them as one `replay: Replay` argument."""
 
     @click.option(
         "--profile", type=click.Choice(PROFILES), help="The stack to replay on. Default: the file's, or fork."
@@ -93,9 +94,11 @@ def replay_options(command: Callable[..., None]) -> Callable[..., None]:
         callback=_parse_size,
         help="Main RAM that is free for texture conversions, such as 512K. Default: enough.",
     )
+    @click.option("--elf", type=PATH, metavar="FILE", help="The program that made a recording, for its source lines.")
     @functools.wraps(command)
     def with_replay(*args: Any, profile: str | None, fixes: dict[str, bool], free_ram: int | None, **rest: Any) -> None:
-        command(*args, replay=Replay(profile, fixes, free_ram), **rest)
+        replay = Replay(profile, fixes, free_ram, rest.pop("elf"))
+        command(*args, replay=replay, **rest)
 
     return with_replay
 

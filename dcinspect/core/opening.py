@@ -36,6 +36,8 @@ FORMATS = (
     Format("capture", "dcinspect.core.trace.capture_file:read_capture", (".dccap",), (b"\x89DCCAP",)),
     Format("call log", "dcinspect.core.trace.call_log:read_call_log", (".jsonl", ".jsonl.gz", ".gz"), (b'{"format"',)),
     Format("apitrace recording", "dcinspect.core.trace.apitrace.reader:read_apitrace", (".trace",)),
+    Format("recording", "dcinspect.core.trace.dctrace.reader:read_dctrace", (".dctrace",), (b"\x89DCTRACE",)),
+    Format("serial log", "dcinspect.core.trace.dctrace.reader:read_serial_log", (".log", ".txt"), (b"#DCT:",)),
     Format("scene script", "dcinspect.core.scene.script:read_script", (".py",), runs_code=True),
     Format("model", "dcinspect.core.scene.model_scene:read_model", (".glb", ".gltf"), (b"glTF",)),
     Format("DCMesh sidecar", "dcinspect.core.scene.model_scene:read_bare_sidecar", (".dcmesh",), (b"1DCM",)),
@@ -95,10 +97,20 @@ def open_capture(
     progress: Progress = no_progress,
     *,
     run_scripts: bool = False,
+    elf: str | os.PathLike[str] | None = None,
 ) -> Capture:
-    """`profile` replaces the switches that the file names, and `fixes` go on top of either."""
+    """`profile` replaces the switches that the file names, and `fixes` go on top of either.
+
+    `elf` is the program that made a recording, where that is not found by itself.
+    """
     Switches.of(DEFAULT_PROFILE if profile is None else profile, fixes)  # Refuse a wrong name before a long read.
-    return _capture(_read(path, progress, run_scripts), Path(path), profile, fixes)
+    saved = _read(path, progress, run_scripts)
+    if elf is not None:
+        from dcinspect.core.trace.dctrace.reader import with_elf
+
+        trace = with_elf(saved.trace, elf)
+        saved = replace(saved, trace=trace, switches=saved.switches.with_fixes({"sh4zam": trace.info.sh4zam}))
+    return _capture(saved, Path(path), profile, fixes)
 
 
 def open_demo(

@@ -53,6 +53,15 @@ def find_call(name: str) -> CallSpec:
     return BY_NAME[name]
 
 
+def closing_calls(tail: np.ndarray) -> list[str]:
+    """The calls that make a frame of the opcodes after a program's last swap; none if those drew nothing."""
+    if not np.isin(tail, DRAWING_OPS).any():
+        return []
+    # A program on the batcher stopped with its last vertices waiting, and they are what its user looks for.
+    batched = np.isin(tail, (op.rlVertex2i, op.rlVertex2f, op.rlVertex3f)).any()
+    return ["rlDrawRenderBatchActive", "glKosSwapBuffers"] if batched else ["glKosSwapBuffers"]
+
+
 class TraceBuilder:
     """Errors are `InputError`s without a file or place, which the reader adds with `InputError.at`."""
 
@@ -179,11 +188,8 @@ class TraceBuilder:
         """The whole trace. Calls after the last swap become one more frame if they drew anything."""
         info = info or TraceInfo()
         tail = np.array(self._ops[self._frame_starts[-1] - self._chunk_starts[-1] :], np.uint16)
-        if np.isin(tail, DRAWING_OPS).any():
-            # A program on the batcher stopped with its last vertices waiting, and they are what its user looks for.
-            if np.isin(tail, (op.rlVertex2i, op.rlVertex2f, op.rlVertex3f)).any():
-                self.call("rlDrawRenderBatchActive")
-            self.call("glKosSwapBuffers")
+        for name in closing_calls(tail):
+            self.call(name)
             info = replace(info, unfinished=True)
         if self.frame_count <= self._prologue:
             raise InputError("it holds no frame: nothing is drawn, and no glKosSwapBuffers ends one")

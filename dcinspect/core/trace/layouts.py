@@ -29,7 +29,7 @@ class FileTable:
     def __init__(self, layouts: list[Any]) -> None:
         matches = [_match(texts(layout, "a call's layout")) for layout in layouts]
         self._opcodes = np.array([spec.opcode for spec, _ in matches], np.uint16)
-        self._words = np.array([len(places) for _, places in matches], np.uint32)
+        self.words = np.array([len(places) for _, places in matches], np.uint32)
         self._specs = [spec for spec, _ in matches]
         self._moved = {code: places for code, (spec, places) in enumerate(matches) if places != list(range(spec.words))}
 
@@ -40,7 +40,7 @@ class FileTable:
         ours = Chunk(self._opcodes[stored.ops], stored.args, stored.sites)
         if not self._moved:
             return ours
-        words = self._words[stored.ops]
+        words = self.words[stored.ops]
         if words.sum() != len(stored.args):
             raise InputError("the calls and their arguments differ in length")
         args, starts = np.zeros(ours.starts[-1], np.uint32), np.cumsum(words) - words

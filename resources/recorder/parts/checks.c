@@ -1,0 +1,69 @@
+/* Checks: says so when the build keeps calls from the wrappers, and notes what a replay cannot work out. */
+
+#define SH4ZAM_ALIGNMENT 8 /* Its aligned loaders move two floats at a time. */
+#define MAX_MISALIGNED 16
+
+IF_LINKED(rlGetVersion, int rlGetVersion(void));
+
+static uint32_t gl_begins; /* Recorded or not. */
+
+/* Stock rlgl answers rlBegin with glBegin, and the fork's batcher keeps quads and triangles to itself. */
+static void detect_batcher(unsigned mode, uint32_t gl_begins_before)
+{
+    static int known;
+    if (known || (mode != GL_QUADS && mode != GL_TRIANGLES)) return;
+    known = 1;
+    put_fact("batcher=%d", gl_begins == gl_begins_before);
+}
+
+WRAPPER(void, rlBegin, (unsigned mode))
+{
+    uint32_t before = gl_begins;
+    if (enter(CALLER)) record(OP_rlBegin, WORDS(mode));
+    REAL(rlBegin)(mode);
+    detect_batcher(mode, before);
+    leave();
+}
+
+static void check_matrix(const float *matrix)
+{
+    static const void *sites[MAX_MISALIGNED];
+    static size_t count;
+    if ((uintptr_t)matrix % SH4ZAM_ALIGNMENT == 0 || count == MAX_MISALIGNED) return;
+    for (size_t i = 0; i < count; i++) {
+        if (sites[i] == current_site) return;
+    }
+    sites[count++] = current_site;
+    put_fact("misaligned=%lu %lu", (unsigned long)send_site(current_site), (unsigned long)(uint32_t)(uintptr_t)matrix);
+}
+
+static void check_first_frame(void)
+{
+    if (!gl_seen) {
+        say("no GL call of the first frame reached the recorder. If the program made some, link it with -fno-lto");
+    } else if (rlGetVersion != NULL && !raylib_seen) {
+        say("raylib is linked, but only GL calls reach the recorder. If the program uses raylib, link with -fno-lto");
+        put_fact("raylib_unseen=1");
+    }
+}
+
+static void check_that_calls_came(void)
+{
+    if (!calls_seen && (is_recording() || !session.started)) {
+        say("no graphics call reached the recorder. If the program made some, link it with -fno-lto");
+    }
+}
+
+/* Link-time optimisation binds a call straight to a library that it also covers. Then glFlush is not its wrapper. */
+void glFlush(void);
+void __wrap_glFlush(void);
+
+__attribute__((constructor)) static void check_wrapping(void)
+{
+    void (*volatile called)(void) = glFlush, (*volatile wrapper)(void) = __wrap_glFlush;
+    if (called != wrapper) {
+        say("link-time optimisation has bypassed the wrappers, so nothing is recorded. Link with -fno-lto");
+        session.started = 1;
+    }
+    atexit(check_that_calls_came);
+}
