@@ -11,10 +11,10 @@ LAYERS = [
     "core.pvr2",
     "core.trace",
     "core.recorder",
-    "core.dcmesh",
-    "core.scene",
     "core.gldc",
     "core.rlgl",
+    "core.dcmesh",
+    "core.scene",
     "core.replay",
     "core.rlsw",
     "core.frame",
@@ -26,7 +26,7 @@ LAYERS = [
     "ui",
     "cli",
 ]
-APART = {"core.trace": "core.pvr2", "core.gldc": "core.scene", "core.rlgl": "core.scene", "core.replay": "core.scene"}
+APART = {"core.trace": "core.pvr2", "core.replay": "core.scene"}
 """Earlier parts that a part must still know nothing of."""
 OUTER_PACKAGES = {"PySide6", "shiboken6", "pyqtgraph", "click", "tqdm"}
 
