@@ -128,7 +128,7 @@ def test_an_unusable_file_is_refused_with_its_name_and_the_reason(read, content,
 
 
 def test_a_program_that_also_draws_without_shaders_opens(read):
-    trace = read(recorded("glVertex3f", "glUseProgram", "glXSwapBuffers"))
+    trace = read(recorded("glBegin", "glVertex3f", "glEnd", "glUseProgram", "glXSwapBuffers"))
     assert ("dcUnsupported", "glUseProgram", 1) in calls_of(trace)
 
 

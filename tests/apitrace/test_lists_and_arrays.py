@@ -136,16 +136,3 @@ def test_the_second_units_coordinates_do_not_replace_the_firsts(rec, ported):
         rec.glTexCoordPointer(2, gl.FLOAT, 0, bytes([unit]) * 8)
     rec.glDrawArrays(gl.POINTS, 0, 1)
     assert ported("glEnableClientState")[0] == ("glTexCoordPointer", 2, gl.FLOAT, 0, bytes(8))
-
-
-def test_a_colour_that_gldc_would_not_give_to_an_array_draw_is_counted(rec, ported):
-    rec.glEnableClientState(gl.VERTEX_ARRAY)
-    for color in ((255, 255, 255), (255, 0, 0)):
-        rec.glColor3ub(*color)
-        rec.glDrawArrays(gl.POINTS, 0, 1)
-    rec.glEnable(gl.LIGHTING)
-    rec.glDrawArrays(gl.POINTS, 0, 1)
-    assert [call[1:] for call in ported() if call[0] == "dcUnsupported"] == [
-        ("glColor for arrays without colours", 1),
-        ("glNormal for arrays without normals", 1),
-    ]

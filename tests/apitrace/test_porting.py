@@ -125,7 +125,7 @@ def test_what_gldc_lacks_is_counted_in_each_frame_and_summed_in_a_note(rec, read
         ("dcUnsupported", "glBindTexture(GL_TEXTURE_1D)", 1),
         ("glKosSwapBuffers",),
     ]
-    assert "glTexGeni (5), glEnable(GL_TEXTURE_GEN_S) (1)" in trace.info.notes[-1]
+    assert "glTexGeni, 5x; glEnable(GL_TEXTURE_GEN_S), 1x" in trace.info.notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_what_gldc_lacks_is_counted_in_each_frame_and_summed_in_a_note(rec, read
         (("glLightModeli", gl.LIGHT_MODEL_TWO_SIDE, 0), ("glLightModeli", gl.LIGHT_MODEL_TWO_SIDE, 1)),
         (("glActiveTexture", gl.TEXTURE0), ("glActiveTexture", gl.TEXTURE1)),
         (("glVertex3f", 0.0, 0.0, 0.0), ("glVertex4f", 0.0, 0.0, 0.0, 2.0)),
-        (("glVertex3f", 0.0, 0.0, 0.0), ("glClear", gl.DEPTH_BUFFER_BIT)),
+        (("glRecti", 0, 0, 1, 1), ("glClear", gl.DEPTH_BUFFER_BIT)),
     ],
     ids=lambda call: call[0],
 )
@@ -181,5 +181,5 @@ def test_popping_restores_one_half_of_a_material_and_no_deleted_texture(rec, por
     assert ported()[-3:] == [
         ("glBindTexture", gl.TEXTURE_2D, 0),
         ("glMaterialfv", gl.FRONT, gl.DIFFUSE, (1, 0, 0, 1)),
-        ("dcUnsupported", "glPopAttrib(GL_POSITION)", 1),
+        ("dcUnsupported", "glPopAttrib of a light's position", 1),
     ]

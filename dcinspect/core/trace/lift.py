@@ -169,8 +169,8 @@ class Lifter:
     def _lift(self, calls: Chunk) -> Chunk:
         edit = _Edit(calls)
         edit.ops = np.where(_in_foreign_block(edit), calls.ops, _RENAMED.take(calls.ops))
-        for (opcode, word), lifted in _BY_FIRST_WORD.items():
-            edit.replace(edit.find(opcode, word), lifted)
+        for (opcode, word), replacement in _BY_FIRST_WORD.items():
+            edit.replace(edit.find(opcode, word), replacement)
         _lift_textures(edit)
         _lift_state(edit)
         _lift_meshes(edit)
@@ -183,7 +183,11 @@ class Lifter:
         if len(swaps) and not self._cleared:
             swaps, self._cleared = swaps[1:], True
         flushes = np.concatenate((np.setdiff1d(resets, frame_starts), _mode_changes(edit), swaps))
-        return edit.result({op.rlDrawRenderBatchActive: flushes, op.glKosSwapBuffers: swaps})
+        lifted = edit.result({op.rlDrawRenderBatchActive: flushes, op.glKosSwapBuffers: swaps})
+        if self._infer_frames and len(lifted.sites):
+            ends = np.flatnonzero(lifted.ops == op.glKosSwapBuffers)
+            lifted.sites[ends - 1] = lifted.sites[ends] = 0  # Nothing tells where the program called EndDrawing.
+        return lifted
 
     def _frame_starts(self, edit: _Edit, resets: np.ndarray) -> np.ndarray:
         """Where BeginDrawing is, for each ClearBackground: at the last reset of the modelview since any drawing."""
@@ -254,7 +258,8 @@ def _lift_meshes(edit: _Edit) -> None:
     elements = elements[edit.is_call(elements + 1, op.glPopMatrix) & (edit.word(elements, 2) == gl.UNSIGNED_SHORT)]
     edit.replace(arrays, op.rlDrawVertexArray, edit.word(arrays, 1), edit.word(arrays, 2))
     edit.replace(elements, op.rlDrawVertexArrayElements, 0, *(edit.word(elements, word) for word in (1, 3, 4)))
-    colors = np.concatenate((arrays, elements)) - 1
+    made = np.append(-1, np.flatnonzero(edit.calls.ops != op.dcUnsupported))
+    colors = made[np.searchsorted(made, np.concatenate((arrays, elements))) - 1]
     colors = colors[edit.is_call(colors, op.glColorPointer, 4)]
     edit.replace(colors[edit.word(colors, 1) == gl.UNSIGNED_BYTE], op.glColorPointer, gl.BGRA)
 

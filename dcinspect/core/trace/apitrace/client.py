@@ -186,7 +186,7 @@ class Client:
             self._writer.lack("a draw without GL_VERTEX_ARRAY")
             return
         if self._compiling:
-            emit(code.BORROW_ARRAYS, sum(1 << (name - gl.VERTEX_ARRAY) for name in self._enabled))
+            emit(code.BORROW_ARRAYS, sum(map(code.array_bit, self._enabled)))
         for name, pointer_op in _POINTER_OPS.items():
             if name in self._enabled and (array := self._arrays.get(name)):
                 place = self._locate(array, first, count) if first or array.buffer else array.place

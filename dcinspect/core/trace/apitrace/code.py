@@ -11,7 +11,9 @@ from array import array
 import numpy as np
 
 from dcinspect.core import gl
+from dcinspect.core.jit import i64, inner
 from dcinspect.core.trace import op
+from dcinspect.core.trace.apitrace.lacks import Lacks
 from dcinspect.core.trace.builder import TraceBuilder
 from dcinspect.core.trace.table import CALLS, Kind
 
@@ -65,33 +67,21 @@ NEVER_COMPILED = np.isin(
 """The instructions that act at once, even between glNewList and glEndList."""
 
 ARRAYS = (gl.VERTEX_ARRAY, gl.TEXTURE_COORD_ARRAY, gl.NORMAL_ARRAY, gl.COLOR_ARRAY)
-"""The client arrays that GLdc has. An array's bit is 1 << (array - gl.VERTEX_ARRAY)."""
+"""The client arrays that GLdc has."""
 
 
-_SITUATIONS = (
-    "glColor for arrays without colours",
-    "glNormal for arrays without normals",
-    "glClear after drawing",
-    "glPopAttrib",
-    "more textures than GLdc has ids for",
-)
-ARRAY_COLOR_LACK, ARRAY_NORMAL_LACK, LATE_CLEAR_LACK, POP_ATTRIB_LACK, TEXTURE_COUNT_LACK = range(
-    len(CALLS), len(CALLS) + len(_SITUATIONS)
-)
+@inner
+def array_bit(array: int) -> int:
+    return 1 << array - gl.VERTEX_ARRAY
 
 
-class Lacks:
-    """Numbers the names of the things that GLdc lacks. A call's own name has its opcode as its number."""
-
-    def __init__(self) -> None:
-        self.names = [*(spec.name for spec in CALLS), *_SITUATIONS]
-        self._numbers = {name: number for number, name in enumerate(self.names)}
-
-    def number(self, name: str) -> int:
-        if name not in self._numbers:
-            self._numbers[name] = len(self.names)
-            self.names.append(name)
-        return self._numbers[name]
+@inner
+def leading_words(source: np.ndarray, at: int) -> tuple[int, int, int, int]:
+    """An instruction's opcode and first three argument words, or 0 for those that it lacks."""
+    opcode = i64(source[at])
+    count, at = SIZES[opcode] - ARGUMENTS, at + ARGUMENTS
+    first, second = i64(source[at]) if count > 0 else 0, i64(source[at + 1]) if count > 1 else 0
+    return opcode, first, second, i64(source[at + 2]) if count > 2 else 0
 
 
 class Writer:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from dcinspect.core.jit import Record, inner, kernel
+from dcinspect.core.jit import Record, i64, inner, kernel
 from dcinspect.core.trace.apitrace.keys import number_of, table_field
 from dcinspect.core.trace.builder import MAX_BLOB_BYTES
 
@@ -169,7 +169,7 @@ def _real(parser: Record, data: np.ndarray, size: int) -> float:
         return 0.0
     bits = 0
     for byte in range(size):
-        bits |= np.int64(data[start + byte]) << 8 * byte  # type: ignore[assignment]
+        bits |= i64(data[start + byte]) << 8 * byte
     return np.float64(np.uint32(bits).view(np.float32)) if size == 4 else np.int64(bits).view(np.float64)
 
 

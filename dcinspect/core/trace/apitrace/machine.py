@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from dcinspect.core.jit import Record, inner, kernel
+from dcinspect.core.jit import Record, i64, inner, kernel
 from dcinspect.core.trace import op
 from dcinspect.core.trace.apitrace import calls, code, settings
 from dcinspect.core.trace.apitrace.keys import number_of
-from dcinspect.core.trace.apitrace.state import LIST_NESTING, add_call, copy_call, count_lack, output_is_full, word_at
+from dcinspect.core.trace.apitrace.state import LIST_NESTING, add_call, copy_call, count_lack, output_is_full
 
 DONE, PAUSED, POOL_FULL = range(3)
 LIST_LABEL = 1 << 31
@@ -88,15 +88,15 @@ def _carry_out(machine: Record, opcode: int, first: int, last: int) -> None:
 
 @inner
 def _execute(machine: Record, source: np.ndarray, at: int) -> None:
-    opcode = word_at(source, at)
-    if calls.UNCHANGED[opcode]:
+    opcode = i64(source[at])
+    if calls.VERTICES[opcode]:
         copy_call(machine, source, at)
-        machine.drew = machine.drew_in_frame = True
+        machine.block_vertices += 1
     elif opcode < code.NEW_LIST:
         calls.port_call(machine, source, at)
     else:
         end = at + code.SIZES[opcode]
-        _carry_out(machine, opcode, word_at(source, end - 2), word_at(source, end - 1))
+        _carry_out(machine, opcode, i64(source[end - 2]), i64(source[end - 1]))
 
 
 @kernel

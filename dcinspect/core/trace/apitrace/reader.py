@@ -9,9 +9,10 @@ from dcinspect.core.files import open_input
 from dcinspect.core.progress import Progress, no_progress
 from dcinspect.core.trace import lift
 from dcinspect.core.trace.apitrace.budget import Budget
-from dcinspect.core.trace.apitrace.code import Lacks, Writer
+from dcinspect.core.trace.apitrace.code import Writer
 from dcinspect.core.trace.apitrace.container import Container
 from dcinspect.core.trace.apitrace.encoder import Encoder
+from dcinspect.core.trace.apitrace.lacks import Lacks
 from dcinspect.core.trace.apitrace.memory import Memory
 from dcinspect.core.trace.apitrace.port import Port
 from dcinspect.core.trace.apitrace.rules import WINDOW_SYSTEM
@@ -103,9 +104,9 @@ class _Reader:
         if self._lifter:
             notes += self._lifter.notes
         if lacking:
-            listed = [f"{name} ({count:,})" for name, count in lacking.most_common(_LACKS_IN_NOTE)]
-            rest = f", and {len(lacking) - len(listed)} more" if len(lacking) > len(listed) else ""
-            notes.append(f"It uses what GLdc lacks, so its picture may differ: {', '.join(listed)}{rest}.")
+            listed = [f"{name}, {count:,}x" for name, count in lacking.most_common(_LACKS_IN_NOTE)]
+            rest = f"; and {len(lacking) - len(listed)} more" if len(lacking) > len(listed) else ""
+            notes.append(f"It uses what GLdc lacks, so its picture may differ: {'; '.join(listed)}{rest}.")
         if self._stream.cut_short:
             notes.append(f"The file is cut short after {self._stream.call_count:,} calls.")
         return notes

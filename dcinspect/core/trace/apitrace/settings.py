@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from dcinspect.core import gl
-from dcinspect.core.jit import Record, inner
+from dcinspect.core.jit import Record, i64, inner
 from dcinspect.core.trace import op
 from dcinspect.core.trace.apitrace import code
 from dcinspect.core.trace.apitrace.keys import number_of, prepare
-from dcinspect.core.trace.apitrace.state import ATTRIB_NESTING, SETTING_WORDS, SETTINGS, copy_call, count_lack, word_at
+from dcinspect.core.trace.apitrace.lacks import Lack
+from dcinspect.core.trace.apitrace.state import ATTRIB_NESTING, SETTING_WORDS, SETTINGS, copy_call, count_lack
 from dcinspect.core.trace.arguments import pack
 from dcinspect.core.trace.builder import TraceBuilder
 from dcinspect.core.trace.table import BY_NAME, CALLS
@@ -25,7 +26,7 @@ SCREEN_WIDTH, SCREEN_HEIGHT = 640, 480
 _CURRENT, _POINT, _LINE, _POLYGON, _LIGHTING, _FOG, _DEPTH = 0x1, 0x2, 0x4, 0x8, 0x40, 0x80, 0x100
 _VIEWPORT, _TRANSFORM, _ENABLE, _COLOR_BUFFER, _TEXTURE, _SCISSOR = 0x800, 0x1000, 0x2000, 0x4000, 0x40000, 0x80000
 
-_LIGHTS = range(gl.LIGHT0, gl.LIGHT7 + 1)
+LIGHTS = range(gl.LIGHT0, gl.LIGHT7 + 1)
 _BLACK, _WHITE, _DIM = (0, 0, 0, 1), (1, 1, 1, 1), (0.2, 0.2, 0.2, 1)
 CAPABILITIES = {
     gl.LIGHTING: _LIGHTING,
@@ -39,7 +40,7 @@ CAPABILITIES = {
     gl.SCISSOR_TEST: _SCISSOR,
     gl.FOG: _FOG,
     gl.NORMALIZE: _TRANSFORM,
-} | dict.fromkeys(_LIGHTS, _LIGHTING)
+} | dict.fromkeys(LIGHTS, _LIGHTING)
 """Those that change GLdc's output."""
 
 _DEFAULTS: list[tuple[Any, ...]] = [
@@ -80,7 +81,7 @@ _DEFAULTS: list[tuple[Any, ...]] = [
     (_LIGHTING, "glMaterialf", gl.FRONT, gl.SHININESS, 0),
     *(
         (_LIGHTING, "glLightfv", light, pname, value)
-        for light in _LIGHTS
+        for light in LIGHTS
         for pname, value in {
             gl.AMBIENT: _BLACK,
             gl.DIFFUSE: _WHITE if light == gl.LIGHT0 else _BLACK,
@@ -92,8 +93,14 @@ _DEFAULTS: list[tuple[Any, ...]] = [
         }.items()
     ),
 ]
-COLOR, UNIT, BINDING, FRAMEBUFFER, LIGHTING, COLOR_MATERIAL = range(1, 7)
-"""The numbers of the first settings above."""
+
+
+def setting_number(*call: Any) -> int:
+    """A setting's row in the machine, from how its default above begins."""
+    return next(number for number, default in enumerate(_DEFAULTS, 1) if default[1 : len(call) + 1] == call)
+
+
+_UNIT, _BINDING = setting_number("glActiveTextureARB"), setting_number("glBindTexture")
 _BITS = np.array([0] + [default[0] for default in _DEFAULTS], np.int64)
 
 _FIRST, _SECOND = 1, 2
@@ -163,9 +170,9 @@ def remember(machine: Record, opcode: int, at: int) -> None:
     """Note the call whose words are at `machine.args[at]`, if it sets anything."""
     if not _FAMILIES[opcode, 0]:
         return
-    first, second = machine.args[at], word_at(machine.args, at + 1)
+    first, second = machine.args[at], i64(machine.args[at + 1])
     per_unit = opcode in (op.glBindTexture, op.glTexEnvi) or first == gl.TEXTURE_2D
-    if per_unit and machine.settings[UNIT, code.ARGUMENTS] != gl.TEXTURE0:
+    if per_unit and machine.settings[_UNIT, code.ARGUMENTS] != gl.TEXTURE0:
         return
     if opcode == op.glMaterialfv and second == gl.AMBIENT_AND_DIFFUSE:
         _keep(machine, opcode, at, gl.AMBIENT)
@@ -199,7 +206,7 @@ def pop(machine: Record) -> None:
             machine.settings[setting, word] = saved[word]
         if changed and saved[0] == op.glLightfv and saved[code.ARGUMENTS + 1] == gl.POSITION and saved[-1]:
             # The modelview that placed this light is gone, so no call can put it back.
-            count_lack(machine, code.POP_ATTRIB_LACK, gl.POSITION)
+            count_lack(machine, Lack.POPPED_LIGHT.value, 0)
         elif changed:
             copy_call(machine, saved, 0)
 
@@ -208,8 +215,8 @@ def pop(machine: Record) -> None:
 def forget_texture(machine: Record, texture: int) -> None:
     """A deleted texture is bound no more, now or after a glPopAttrib."""
     name = code.ARGUMENTS + 1
-    if machine.settings[BINDING, name] == texture:
-        machine.settings[BINDING, name] = 0
+    if machine.settings[_BINDING, name] == texture:
+        machine.settings[_BINDING, name] = 0
     for depth in range(machine.attrib_depth):
-        if machine.saved_settings[depth, BINDING, name] == texture:
-            machine.saved_settings[depth, BINDING, name] = 0
+        if machine.saved_settings[depth, _BINDING, name] == texture:
+            machine.saved_settings[depth, _BINDING, name] = 0

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from pathlib import PureWindowsPath
 
 import numpy as np
 
@@ -20,7 +19,8 @@ _NO_HELPER = -1
 
 
 def _base_name(path: str) -> str:
-    return PureWindowsPath(path).name  # It knows both kinds of slash.
+    """The recording may come from a system with either kind of slash."""
+    return path.replace("\\", "/").rpartition("/")[2]
 
 
 def _in_library(frame: StackFrame) -> bool:
@@ -60,5 +60,6 @@ class Sites:
         runs = np.where(helpers == _NO_HELPER, 0, calls.sites)
         edges = np.flatnonzero(np.diff(runs, prepend=0, append=0))
         stops, starts = edges[np.append(0, runs)[edges] != 0], edges[np.append(runs, 0)[edges] != 0]
-        calls = insert_calls(calls, stops, op.pop)
+        last_sites, calls = calls.sites[stops - 1], insert_calls(calls, stops, op.pop)
+        calls.sites[stops + np.arange(len(stops))] = last_sites
         return insert_calls(calls, starts + np.searchsorted(stops, starts, "right"), op.push, helpers[starts])

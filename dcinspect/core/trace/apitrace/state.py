@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from dcinspect.core.jit import Record, inner
+from dcinspect.core.jit import Record, i64, inner
 from dcinspect.core.trace import op
 from dcinspect.core.trace.apitrace import code
 from dcinspect.core.trace.apitrace.keys import number_of, table_field
@@ -32,8 +32,14 @@ MACHINE = np.dtype(
         ("height", "i8"),
         ("windows", "i8"),
         ("has_swaps", "i8"),
-        ("drew_in_frame", "i8"),
+        # What has been drawn
         ("drew", "i8"),
+        ("drew_in_frame", "i8"),
+        ("depth_writers", "i8"),
+        ("perspectives", "i8"),  # a bit for each projection on the stack, the top one lowest
+        ("block_mode", "i8"),
+        ("block_vertices", "i8"),
+        ("block_normals", "i8"),
         # Display lists: their code is in the pool
         ("compiling", "i8"),
         ("also_executing", "i8"),
@@ -78,12 +84,6 @@ MACHINE = np.dtype(
 
 
 @inner
-def word_at(words: np.ndarray, at: int) -> int:
-    """As a signed 64-bit integer, so that each function that takes it is compiled once."""
-    return np.int64(words[at])  # type: ignore[return-value]
-
-
-@inner
 def output_is_full(machine: Record) -> bool:
     """One instruction adds at most a call for each setting, and a few more."""
     calls_left, words_left = OUTPUT_CALLS - machine.call_count, OUTPUT_WORDS - machine.word_count
@@ -103,7 +103,7 @@ def add_call(machine: Record, opcode: int) -> int:
 @inner
 def copy_call(machine: Record, source: np.ndarray, at: int) -> int:
     """Append the instruction at `source[at]` as a call, and return where its argument words went."""
-    to = add_call(machine, word_at(source, at))
+    to = add_call(machine, i64(source[at]))
     for word in range(machine.word_count - to):
         machine.args[to + word] = source[at + code.ARGUMENTS + word]
     return to
