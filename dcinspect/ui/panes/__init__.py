@@ -1,0 +1,34 @@
+"""The list of panes. A new pane is a subclass of `base.Pane` in a module here, and one line below."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Area(Enum):
+    LEFT = auto()
+    CENTER = auto()
+    RIGHT = auto()
+    LOWER_RIGHT = auto()
+    BOTTOM = auto()
+
+
+class PaneEntry(NamedTuple):
+    title: str
+    area: Area
+    where: str
+    """Its module in this package and its class. The module is imported when the pane first shows."""
+
+
+PANES = (
+    PaneEntry("Frame", Area.CENTER, "frame.FramePane"),
+    PaneEntry("Lists", Area.LEFT, "lists.ListsPane"),
+    PaneEntry("Flushes", Area.LEFT, "flushes.FlushesPane"),
+    PaneEntry("Calls", Area.LEFT, "calls.CallsPane"),
+    PaneEntry("Primitive", Area.RIGHT, "primitive.PrimitivePane"),
+    PaneEntry("Fixes", Area.LOWER_RIGHT, "fixes.FixesPane"),
+    PaneEntry("Counters", Area.BOTTOM, "counters.CountersPane"),
+    PaneEntry("Notes", Area.BOTTOM, "notes.NotesPane"),
+)
+"""Panes of one area are tabs in this order, with the first in front."""

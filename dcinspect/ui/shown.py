@@ -1,0 +1,106 @@
+"""From what the user asked to see to what the panes show: the frame, its picture and the selection. No Qt."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dcinspect.core.annotations import Selection
+from dcinspect.core.capture import Capture
+from dcinspect.core.frame.frame import Frame
+from dcinspect.core.frame.primitive import Primitive
+from dcinspect.core.frame.render_pass import RenderPass
+from dcinspect.core.progress import Progress
+from dcinspect.core.pvr2.header import LIST_NAMES, X, Y
+from dcinspect.core.pvr2.scene import Picture, RenderOptions
+from dcinspect.core.pvr2.writeout import pack565, unpack565
+from dcinspect.ui.scopes import Scope
+
+SCREEN = -1
+"""The index of a frame's last pass."""
+_MOST_OUTLINED = 3000
+
+
+@dataclass(frozen=True)
+class ViewOptions:
+    lists: frozenset[int] = frozenset(LIST_NAMES)
+    up_to_selection: bool = False
+    dither: bool = False
+    outline: bool = True
+    grid: bool = True
+
+
+@dataclass(frozen=True)
+class Request:
+    capture: Capture
+    number: int
+    pass_index: int | None
+    """None follows the selection, or else shows the screen."""
+    selection: Selection | None
+    scope: Scope
+    options: ViewOptions
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """Everything in here belongs together, even while the model has moved on to another request."""
+
+    request: Request
+    frame: Frame
+    render_pass: RenderPass
+    primitive: Primitive | None
+    """The selection in this frame. It may be in another pass."""
+    picture: Picture
+    image: np.ndarray
+    """What the Frame pane shows: the picture after the view options."""
+    outline: np.ndarray
+    """The corners of the selection's triangles in this pass, (n, 3, 2), the selected one first."""
+
+    def is_of(self, frame: Frame) -> bool:
+        return self.frame.capture is frame.capture and self.frame.number == frame.number
+
+
+def pass_name(render_pass: RenderPass) -> str:
+    return "Screen" if render_pass.target is None else f"Pass {render_pass.index}: to texture {render_pass.target}"
+
+
+def show(request: Request, last: Shown | None, progress: Progress) -> Shown:
+    """The frame of `last` is used again if it is the same one, with all that it has cached."""
+    if last is not None and last.frame.capture is request.capture and last.frame.number == request.number:
+        frame = last.frame
+    else:
+        frame = request.capture.frame(request.number, progress)
+    primitive = frame.find(request.selection) if request.selection else None
+    render_pass = _choose_pass(frame, request.pass_index, primitive)
+    selected = np.zeros(0, np.intp)
+    if primitive is not None and primitive.render_pass.index == render_pass.index:
+        selected = np.append(primitive.triangle, np.flatnonzero(request.scope(primitive)))
+    picture = _render(render_pass, request.options, selected)
+    image = unpack565(pack565(picture.image, dither=True)) if request.options.dither else picture.image
+    frame.counters  # noqa: B018 (cached here, so that the window's thread only reads them)
+    return Shown(request, frame, render_pass, primitive, picture, image, _corners(render_pass, selected))
+
+
+def _choose_pass(frame: Frame, index: int | None, primitive: Primitive | None) -> RenderPass:
+    if index is None and primitive is not None:
+        return primitive.render_pass
+    return frame.passes[index if index is not None and index < len(frame.passes) else SCREEN]
+
+
+def _render(render_pass: RenderPass, options: ViewOptions, selected: np.ndarray) -> Picture:
+    limit = None
+    if options.up_to_selection and len(selected):
+        limit = int(render_pass.scene.triangles["records"][selected].max())
+    if limit is None and options.lists == ViewOptions.lists:
+        return render_pass.picture
+    return render_pass.render(RenderOptions(limit=limit, lists=options.lists))
+
+
+def _corners(render_pass: RenderPass, triangles: np.ndarray) -> np.ndarray:
+    """A scope of very many triangles is thinned evenly, since the window's thread draws them."""
+    if not len(triangles):
+        return np.zeros((0, 3, 2), np.float32)
+    records = render_pass.scene.triangles["records"][triangles[:: 1 + len(triangles) // _MOST_OUTLINED]]
+    corners = render_pass.ta[records][..., X : Y + 1].view(np.float32)
+    return corners * (0.5, 1) if render_pass.registers.fsaa else corners

@@ -1,0 +1,96 @@
+"""The toolbar: files, the transport, the frame number with its scrubber, and the profile."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction, QPalette
+from PySide6.QtWidgets import QComboBox, QLabel, QSpinBox, QToolBar
+
+from dcinspect.core.switches import PROFILES
+from dcinspect.ui import theme
+from dcinspect.ui.model import Change, ViewModel
+from dcinspect.ui.text import count_of, plain_label, tooltip
+from dcinspect.ui.widgets.timeline import Timeline
+
+_PROFILE_TIP = "The stack to replay on. fork: the patched raylib and GLdc. stock: both as they are released."
+_ASSUMED_TIP = "The file does not say which stack its program was built on. If it was another, choose that one here."
+
+
+class Toolbar(QToolBar):
+    def __init__(self, model: ViewModel, actions: Mapping[str, QAction]) -> None:
+        super().__init__("Toolbar")
+        self._model = model
+        self.setObjectName("toolbar")
+        self.setMovable(False)
+        self.setIconSize(QSize(16, 16))
+        self.toggleViewAction().setVisible(False)
+        for group in (("open", "save"), ("first", "previous", "play", "next", "last")):
+            self.addActions([actions[name] for name in group])
+            self.addSeparator()
+        self.number = QSpinBox()
+        self.number.setKeyboardTracking(False)
+        self.number.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.number.setAccessibleName("Frame number")
+        self.number.setMinimumWidth(self.fontMetrics().horizontalAdvance("0000000000"))
+        self.timeline = Timeline()
+        self.profile = QComboBox()
+        self.profile.addItems(PROFILES)
+        self.profile.setAccessibleName("Profile")
+        self.profile.setToolTip(tooltip(_PROFILE_TIP))
+        self._add_label("Frame")
+        self.addWidget(self.number)
+        self.last = self._add_label("")
+        self.addWidget(self.timeline)
+        self.addAction(actions["bookmark"])
+        self.addSeparator()
+        self._add_label("Profile")
+        self.addWidget(self.profile)
+        self.remark = self._add_label("")
+        self.number.valueChanged.connect(model.go_to)
+        self.timeline.valueChanged.connect(model.go_to)
+        self.profile.textActivated.connect(model.set_profile)
+        model.changed.connect(self._follow)
+        self._follow(~Change(0))
+
+    def focus_number(self) -> None:
+        self.number.setFocus()
+        self.number.selectAll()
+
+    def _add_label(self, text: str) -> QLabel:
+        label = plain_label(text)
+        label.setContentsMargins(6, 0, 6, 0)
+        self.addWidget(label)
+        return label
+
+    def _follow(self, change: Change) -> None:
+        model = self._model
+        if change & (Change.CAPTURE | Change.CURSOR):
+            for control in (self.number, self.timeline):
+                with QSignalBlocker(control):
+                    control.setEnabled(model.capture is not None)
+                    control.setMaximum(max(model.frame_count - 1, 0))
+                    control.setValue(model.number)
+        if change & (Change.NOTES | Change.THEME):
+            self.timeline.set_marks(theme.BOOKMARK_COLOR, {*model.bookmarks, *model.notes})
+        if change & (Change.CAPTURE | Change.THEME):
+            self.last.setText(f"/ {self.number.maximum()}")
+            self.profile.setEnabled(model.capture is not None)
+            self._remark_on_profile()
+
+    def _remark_on_profile(self) -> None:
+        capture = self._model.capture
+        if capture is None:
+            return
+        self.profile.setCurrentText(capture.switches.profile)
+        fixes = capture.switches.fixes
+        remarks = {"assumed": _ASSUMED_TIP} if capture.assumed_profile else {}
+        if fixes:
+            changed = ", ".join(f"{name} {'on' if on else 'off'}" for name, on in fixes.items())
+            remarks[f"{count_of(len(fixes), 'switch', 'switches')} changed"] = changed
+        self.remark.setText(", ".join(remarks))
+        self.remark.setToolTip(tooltip("\n".join(remarks.values())))
+        palette = QPalette()
+        palette.setColor(self.remark.foregroundRole(), theme.colors().warning)
+        self.remark.setPalette(palette)
