@@ -92,7 +92,7 @@ class User:
     def __init__(self, qtbot):
         self.qtbot, self.window = qtbot, Window()
         self.model = self.window.model
-        self.crashes = []
+        self.crashes, self.left = [], False
         self.window.worker.crashed.connect(self.crashes.append)
         self.window.show()
         self.window.activateWindow()
@@ -161,6 +161,9 @@ class User:
 
     def leave(self):
         """Fail if the window met a fault of its own, or leaves a thread or a timer running."""
+        if self.left:
+            return
+        self.left = True
         self.messages()
         self.window.shut_down()
         self.window.hide()
