@@ -11,10 +11,11 @@ from dcinspect.core.opening import open_capture
 from dcinspect.ui import dialogs, document
 from dcinspect.ui.document import Source
 
-SCRIPT = """from dcinspect.core.scene.raylib import *
+SCRIPT = """from raylib import *
 open(__file__ + ".ran", "w").close()
 InitWindow(640, 480, "test")
-for frame in range({frames}):
+SetFrameCount({frames})
+while not WindowShouldClose():
     BeginDrawing()
     DrawRectangle(0, 0, 50, 50, {color})
     EndDrawing()

@@ -30,7 +30,7 @@ def test_open_step_pick_read_toggle_save_and_reopen(new_user, game, game_file, t
     user.click_pixel(game.LEAF)
     text = user.pane("Primitive").view.toPlainText()
     assert "DrawLeaf" in text
-    assert "state: rlEnableColorBlend" in text
+    assert "state, by rlEnableColorBlend" in text
     assert "src_blend\nSRC_ALPHA" in text
 
     before = user.model.shown.image

@@ -108,7 +108,11 @@ def test_lists_counts_each_list_and_follows_the_selection(user, game):
     user.click_row(outline, len(rows) - 1)
     assert drawn_by(user) == "DrawPanel"
     user.click_pixel(game.LEAF)
-    assert outline.texts(outline.currentIndex().row())[0] == "DrawLeaf, 4 vertices"
+    assert outline.texts(outline.currentIndex().row())[0] == "0  DrawLeaf, texture 1"
+    outline.setFocus()
+    user.press("Return")
+    user.click_pixel(game.LEAF)
+    assert outline.texts(outline.currentIndex().row())[0] == "Strip 1, DrawLeaf"
 
 
 def test_calls_searches_and_selects_what_a_function_drew(user):
@@ -158,7 +162,7 @@ def test_flushes_lists_submissions_without_the_batcher(user):
 def test_primitive_shows_the_lines_that_drew_and_flushed(user, game):
     user.click_pixel(game.SPRITE)
     text = user.pane("Primitive").view.toPlainText()
-    for expected in ("draw at game.c:20", "line_19();", "Flushed at draw at game.c:40", "line_43();", "Texture 2"):
+    for expected in ("Drawn at game.c:20 in draw", "line_19();", "Flushed at game.c:40", "line_42();", "Texture 2"):
         assert expected in text
 
 

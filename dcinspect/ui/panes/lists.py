@@ -98,7 +98,7 @@ class Listing:
             return Cell(text, tip=f"Header {text}\n{submission.header_reason}")
         call, count = self.frame.call(render_pass.strip_calls[number]), render_pass.scene.strips["vertex_count"][number]
         return Cell(
-            f"{call.helper or call.name}, {count_of(count, 'vertex', 'vertices')}", tip=f"Strip {number}: {call}"
+            f"Strip {number}, {call.helper or call.name}", tip=f"{count_of(count, 'vertex', 'vertices')}, from {call}"
         )
 
     def primitive(self, node: int) -> Primitive | None:
@@ -142,7 +142,13 @@ class ListsPane(Pane):
         shown = self.listing and self.shown_with(self.listing.frame)
         if self.listing and shown and self.model.chooser is not self:
             level = next((level for level, scope in _SCOPES.items() if scope is shown.request.scope), Level.HEADER)
-            self.outline.reveal(self.listing.node_of(shown.primitive, level) if shown.primitive else None)
+            node = None
+            if shown.primitive is not None:
+                node = self.listing.node_of(shown.primitive, min(level, Level.HEADER))
+                # A header may have thousands of strips, which would push all else out of view.
+                if level == Level.STRIP and self.outline.is_open(node):
+                    node = self.listing.node_of(shown.primitive, level)
+            self.outline.reveal(node)
 
     def _choose(self, node: int) -> None:
         if (listing := self.listing) is None:

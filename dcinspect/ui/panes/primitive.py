@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dcinspect.core.frame.frame import Frame
+from dcinspect.core.frame.log_rows import Flush
 from dcinspect.core.frame.primitive import Header, Primitive
 from dcinspect.core.pvr2.header import BY_NAME, WORD_NAMES
 from dcinspect.core.trace import op
@@ -15,7 +16,7 @@ from dcinspect.ui.text import count_of, shorten
 from dcinspect.ui.widgets.report import Report, ReportView, Span, Text
 
 _MOST_VERTICES = 12
-_SOURCE_REACH = 3
+_SOURCE_REACH = 2
 
 
 class PrimitivePane(Pane):
@@ -55,6 +56,12 @@ def call_text(call: Call, frame: Frame) -> list[str | Span]:
     return [Span(call.helper, bold=True), " · ", name, earlier] if call.helper else [name, earlier]
 
 
+def flush_text(flush: Flush) -> list[str | Span]:
+    """The reason, and the detail where that says more than the call's name."""
+    reason = Span(flush.reason, bold=True, swatch=theme.REASON_COLORS[flush.reason])
+    return [reason] if flush.detail == flush.call.name else [reason, f": {flush.detail.removeprefix('texture ')}"]
+
+
 def _describe(primitive: Primitive) -> Report:
     report, frame, flush = Report(), primitive.render_pass.frame, primitive.flush
     report.facts(_facts(primitive))
@@ -80,8 +87,7 @@ def _facts(primitive: Primitive) -> list[tuple[str, Text]]:
     size = count_of(submission.vertex_count, "vertex", "vertices")
     flushed: Text = ["Not batched. Submitted by ", *call_text(submission.call, frame)]
     if flush is not None:
-        reason = Span(flush.reason, bold=True, swatch=theme.REASON_COLORS[flush.reason])
-        flushed = [reason, f": {flush.detail}\nby ", *call_text(flush.call, frame)]
+        flushed = [*flush_text(flush), ", by ", *call_text(flush.call, frame)]
     kind = Span(primitive.list, bold=True, swatch=theme.LIST_COLORS[primitive.list])
     path = Span(f"{submission.path} path", tip=submission.path_reason)
     facts: list[tuple[str, Text]] = [
@@ -105,8 +111,7 @@ def _describe_call(frame: Frame, call: Call) -> Report:
     facts: list[tuple[str, Text]] = [("In", " > ".join(call.groups))] if call.groups else []
     for index in (frame.flushes.table["call"] == call.index).nonzero()[0]:
         flush = frame.flushes[index]
-        reason = Span(flush.reason, bold=True, swatch=theme.REASON_COLORS[flush.reason])
-        facts.append(("Flush", [reason, f": {flush.detail}, {count_of(flush.vertex_count, 'vertex', 'vertices')}"]))
+        facts.append(("Flush", [*flush_text(flush), f", {count_of(flush.vertex_count, 'vertex', 'vertices')}"]))
     for index in (frame.gl_errors.table["call"] == call.index).nonzero()[0][:8]:
         error = frame.gl_errors[index]
         facts.append(("Error", Span(f"{error.name} {error.detail}", warning=True)))
@@ -123,7 +128,8 @@ def _add_source(report: Report, title: str, call: Call) -> None:
     if (site := call.source) is None:
         return
     name = site.file.replace("\\", "/").rpartition("/")[2]
-    report.heading([f"{title} ", Span(str(site._replace(file=name)), tip=str(site))])
+    place = Span(str(site._replace(file=name, function="")), tip=str(site))
+    report.heading([f"{title} ", place, Span(f" in {site.function}" if site.function else "", dim=True)])
     lines = call.trace.info.sources.get(site.file, "").split("\n")
     if site.file in call.trace.info.sources and 1 <= site.line <= len(lines):
         numbers = range(max(site.line - _SOURCE_REACH, 1), min(site.line + _SOURCE_REACH, len(lines)) + 1)

@@ -25,6 +25,7 @@ def toggle_button(text: str, tip: str, toggled: Callable[[bool], object], color:
     """`toggled` hears only of the user's changes, not of `setChecked`."""
     button: QToolButton = tool_button(text, tip, lambda: toggled(button.isChecked()))
     button.setCheckable(True)
+    button.setAutoRaise(False)
     if color:
         button.setIcon(theme.swatch(color))
         button.setIconSize(theme.SWATCH_SIZE)

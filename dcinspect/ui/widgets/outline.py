@@ -74,6 +74,9 @@ class Outline(Table):
             self._fold(is_open)
         self._move_to_node(node)
 
+    def is_open(self, node: int) -> bool:
+        return bool(self._as_the_user_left_it()[node])
+
     def set_open(self, node: int, is_open: bool) -> None:
         if self.tree.stop[node] > node + 1:
             current = self.current_node
