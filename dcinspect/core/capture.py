@@ -45,7 +45,7 @@ class Capture(Sequence[Frame]):
     _replays: SizedCache[Replay] = field(default_factory=_new_replays)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "trace", self.trace.built_with(self.switches["sh4zam"]))
+        object.__setattr__(self, "trace", self.trace.built_with(self.switches.on))
 
     @property
     def replay(self) -> Replay:

@@ -1,7 +1,7 @@
 """Mipmaps on a distant floor.
 
 The fork's GenTextureMipmaps has GLdc make the smaller levels, and the floor fades to an even blue. With the switch
-off it makes none, and GLdc leaves out a texture that lacks the levels that its filter asks for.
+off it makes none, and the distance shimmers.
 
 Switch: mipmaps
 """

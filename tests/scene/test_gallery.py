@@ -54,7 +54,9 @@ def deferred_fog(off, on):
 
 
 def mipmaps(off, on):
-    assert on.pick(320, 400).header.value("mipmapped") and not off.pick(320, 400).header.value("textured")
+    assert [frame.pick(320, 400).header.value("mipmapped") for frame in (off, on)] == [0, 1]
+    shimmer, smooth = (frame.passes[0].image[146:152, 200:440, 0].std() for frame in (off, on))
+    assert shimmer > 3 * smooth
 
 
 def dcmesh(off, on):

@@ -67,5 +67,5 @@ def test_the_cameras_target_is_in_the_middle_of_the_screen():
 )
 def test_sh4zam_coarsens_only_what_the_fork_has_ported(compute, least, most):
     exact = compute()
-    with Recording(sh4zam=True):
+    with Recording(on=frozenset({"sh4zam"})):
         assert least <= abs(compute() - exact) <= most

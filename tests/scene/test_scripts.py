@@ -110,9 +110,14 @@ def test_a_module_beside_the_script_does_not_break_the_runner(script, tmp_path, 
 def test_a_script_with_sh4zam_functions_has_both_builds_and_the_same_random_numbers(script):
     drawing = "rlScalef(random.random(), 1, 1)\nrlMultMatrixf(MatrixToFloat(MatrixRotateZ(1)))\nEndDrawing"
     plain = read_script(script("import random\n" + ONE_FRAME.replace("EndDrawing", drawing)))
-    approximate = plain.built_with(True)
-    assert approximate.info.sh4zam and not approximate.built_with(False).info.sh4zam
+    approximate = plain.built_with(frozenset({"sh4zam", "batcher"}))
+    assert approximate.info.sh4zam and not approximate.built_with(frozenset()).info.sh4zam
     assert calls(plain, "rlScalef")[0].args == calls(approximate, "rlScalef")[0].args
     exact, coarse = (calls(trace, "rlMultMatrixf")[-1].args[0][0] for trace in (plain, approximate))
     assert 1e-6 < abs(exact - coarse) < 1e-4
     assert not read_script(script(ONE_FRAME)).builds
+
+
+def test_a_script_that_fails_only_with_a_switch_flipped_still_opens(script):
+    trace = read_script(script(ONE_FRAME + "import math\nassert MatrixRotateZ(1).m0 == math.cos(1)\n"))
+    assert not trace.builds and "line 6" in trace.info.notes[0]

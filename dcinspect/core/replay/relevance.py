@@ -14,7 +14,7 @@ from dcinspect.core.trace.trace import Trace
 
 _MOST_CALLS = 8_000_000
 """A longer trace is not searched, and every switch is taken to matter."""
-_ALPHA_TEST, _LIGHTING, _TWO_BUILDS = "alpha test", "lighting", "two builds"
+_ALPHA_TEST, _LIGHTING = "alpha test", "lighting"
 _BATCHED = ({"rlBegin"}, "The trace draws nothing through rlBegin.")
 _MODELS = ({"LoadModel"}, "The trace loads no model.")
 _NEEDS = {
@@ -26,7 +26,7 @@ _NEEDS = {
     "mipmaps": ({"rlGenTextureMipmaps"}, "The trace never calls rlGenTextureMipmaps."),
     "reupload_guard": ({"UploadMesh", "dcMeshUploadSafe"}, "The trace uploads no mesh."),
     "mesh_colors": ({"DrawMesh"}, "The trace has no DrawMesh records."),
-    "sh4zam": ({_LIGHTING, _TWO_BUILDS}, "The trace has no lighting, and is no open script that the switch changes."),
+    "sh4zam": ({_LIGHTING, "sh4zam"}, "The trace has no lighting, and is no open script that the switch changes."),
 }
 _DEPENDS_ON = {
     **dict.fromkeys(("deferred_unbind", "strict_textures", "flush_on_direct_gl", "pretransform"), "batcher"),
@@ -36,8 +36,8 @@ _DEPENDS_ON = {
 
 @lru_cache(maxsize=2)
 def _features(trace: Trace) -> frozenset[str]:
-    """The names of the trace's calls, and the other features above that it has."""
-    found = {_TWO_BUILDS} if trace.builds else set()
+    """The names of the trace's calls, the switches that change them, and the capabilities above that it enables."""
+    found = set(trace.build_switches)
     for number in range(len(trace.chunk_starts) - 1):
         chunk = trace.chunk(number)
         found.update(CALLS[opcode].name for opcode in np.flatnonzero(np.bincount(chunk.ops)).tolist())

@@ -10,7 +10,7 @@ from dcinspect.core import gl
 from dcinspect.core.scene import blocks
 from dcinspect.core.scene.blocks import ANTICLOCKWISE, BOTTOM_LEFT, BOTTOM_RIGHT, TOP_LEFT, TOP_RIGHT
 from dcinspect.core.scene.recording import helper
-from dcinspect.core.scene.shapes import DrawRectangleRec, whole
+from dcinspect.core.scene.shapes import DrawRectangleLinesEx, DrawRectangleRec, whole
 from dcinspect.core.scene.sprites import Point, corners_of
 from dcinspect.core.scene.structs import Numbers
 
@@ -189,6 +189,14 @@ def DrawPolyLinesEx(
     blocks.draw_patch_quads(color, _band(outer, inner, _FRAME_SLICE))
 
 
+def _corner_arcs(rec: Numbers, inset: float, radius: float, segments: int) -> list[tuple[Point, list[Point]]]:
+    """Each corner's centre and arc, clockwise from the top left."""
+    x, y, width, height = rec
+    left, top, right, bottom = x + inset, y + inset, x + width - inset, y + height - inset
+    centers = {180: (left, top), 270: (right, top), 0: (right, bottom), 90: (left, bottom)}
+    return [(at, arc(at, (radius, radius), angle, angle + 90, segments)) for angle, at in centers.items()]
+
+
 @helper
 def DrawRectangleRounded(rec: Numbers, roundness: float, segments: int, color: Numbers) -> None:
     """Four fans, then the top, right, bottom, left and middle rectangles."""
@@ -199,9 +207,9 @@ def DrawRectangleRounded(rec: Numbers, roundness: float, segments: int, color: N
     radius = min(width, height) * min(roundness, 1) / 2
     if segments < 4:
         segments = _smooth_segments(radius) // 4 or 4
-    left, top, right, bottom = x + radius, y + radius, x + width - radius, y + height - radius
-    corners = {180: (left, top), 270: (right, top), 0: (right, bottom), 90: (left, bottom)}
-    fans = [_slices(at, arc(at, (radius, radius), angle, angle + 90, segments)) for angle, at in corners.items()]
+    rounded = _corner_arcs(rec, radius, radius, segments)
+    (left, top), _, (right, bottom), _ = (center for center, _ in rounded)
+    fans = [_slices(center, rim) for center, rim in rounded]
     rectangles = (
         corners_of(left, y, right, top),
         [(x + width, top), (right, top), (right, bottom), (x + width, bottom)],
@@ -210,3 +218,32 @@ def DrawRectangleRounded(rec: Numbers, roundness: float, segments: int, color: N
         corners_of(left, top, right, bottom),
     )
     blocks.draw_patch_quads(color, chain(*fans, ((points, ANTICLOCKWISE) for points in rectangles)))
+
+
+@helper
+def DrawRectangleRoundedLinesEx(
+    rec: Numbers, roundness: float, segments: int, lineThick: float, color: Numbers
+) -> None:
+    """The frame lies outside the rectangle: its corners first, then its sides. Up to a pixel thick, it is lines."""
+    (x, y, width, height), thick = rec, max(lineThick, 0)
+    radius = min(width, height) * min(roundness, 1) / 2
+    if roundness <= 0:
+        DrawRectangleLinesEx((x - thick, y - thick, width + 2 * thick, height + 2 * thick), thick, color)
+    if radius <= 0:
+        return
+    if segments < 4:
+        segments = _smooth_segments(radius) // 2 or 4
+    outer, inner = ([rim for _, rim in _corner_arcs(rec, radius, size, segments)] for size in (radius + thick, radius))
+    outer_sides, inner_sides = (
+        [[rim[-1], after[0]] for rim, after in pairwise(rims + rims[:1])] for rims in (outer, inner)
+    )
+    if thick <= 1:
+        blocks.draw_plain(gl.LINES, color, *chain(*map(pairwise, outer)), *outer_sides)
+        return
+    bands = zip(outer + outer_sides, inner + inner_sides, strict=True)
+    blocks.draw_patch_quads(color, chain(*(_band(outside, inside, ANTICLOCKWISE) for outside, inside in bands)))
+
+
+@helper
+def DrawRectangleRoundedLines(rec: Numbers, roundness: float, segments: int, color: Numbers) -> None:
+    DrawRectangleRoundedLinesEx(rec, roundness, segments, 1, color)

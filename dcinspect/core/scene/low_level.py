@@ -14,6 +14,7 @@ import numpy as np
 from dcinspect.core import gl
 from dcinspect.core.errors import InputError
 from dcinspect.core.scene.recording import current, direct, emit
+from dcinspect.core.scene.structs import Matrix
 from dcinspect.core.trace.arguments import Pointer
 from dcinspect.core.trace.table import BY_NAME, CALLS, CONFIG_FIELDS, CallSpec, Kind, Layer
 
@@ -85,6 +86,12 @@ def _set_array(spec: CallSpec, values: tuple[Any, ...], written: Pointer | None 
         watched[spec.name] = (values, stored[-1])
 
 
+def _as_vector(value: Any) -> Any:
+    if isinstance(value, Matrix):
+        return value.rows.T
+    return np.asarray(value) if hasattr(value, "__len__") else value
+
+
 def _function(spec: CallSpec) -> Callable[..., None]:
     has_data = bool(spec.parameters) and spec.parameters[-1].kind is Kind.POINTER
     has_vector = any(parameter.length for parameter in spec.parameters)
@@ -94,7 +101,7 @@ def _function(spec: CallSpec) -> Callable[..., None]:
             for name, (arguments, written) in list(current().state.arrays.items()):
                 _set_array(BY_NAME[name], arguments, written)
         if has_vector:
-            values = tuple(np.asarray(value) if hasattr(value, "__len__") else value for value in values)
+            values = tuple(map(_as_vector, values))
         emit(spec.name, *(_with_data(spec, values) if has_data else values))
 
     def set_array(*values: Any) -> None:
@@ -165,6 +172,11 @@ def glKosInitConfig(config: SimpleNamespace) -> None:
 @direct
 def glKosInitEx(config: SimpleNamespace) -> None:
     emit("glKosInitEx", vars(config))
+
+
+def rlCheckRenderBatchLimit(vCount: int) -> bool:
+    """Does nothing, as on OpenGL 1.1."""
+    return False
 
 
 def rlSetClipPlanes(nearPlane: float, farPlane: float) -> None:

@@ -212,6 +212,14 @@ def DrawModel(model: Model, position: Numbers, scale: float, tint: Numbers) -> N
     DrawModelEx(model, position, (0, 1, 0), 0, [scale] * 3, tint)
 
 
+@helper
+def DrawModelWires(model: Model, position: Numbers, scale: float, tint: Numbers) -> None:
+    """GLdc has no wire mode, so the model is solid."""
+    emit("rlEnableWireMode")
+    DrawModel(model, position, scale, tint)
+    emit("rlDisableWireMode")
+
+
 def _box_around(meshes: list[Mesh]) -> BoundingBox:
     points = np.concatenate([np.reshape(mesh.vertices, (-1, 3)) for mesh in meshes])
     return BoundingBox(Vector3(*points.min(axis=0).tolist()), Vector3(*points.max(axis=0).tolist()))

@@ -7,6 +7,7 @@ from typing import Any
 from dcinspect.core.scene import (
     blocks,
     colors,
+    controls,
     curves,
     font,
     images,
@@ -24,7 +25,7 @@ from dcinspect.core.scene import (
 )
 from dcinspect.core.scene.raymath import matrices, quaternions, scalars, vectors
 
-_MODULES = (structs, colors, scalars, vectors, matrices, quaternions, low_level, window, images, textures)
+_MODULES = (structs, colors, scalars, vectors, matrices, quaternions, low_level, window, controls, images, textures)
 _MODULES_THAT_DRAW = (sprites, font, text, shapes, curves, solids, models, meshes)
 _C_PREFIXES = ("gl", "rl", "dcMesh", "sinf", "cosf", "tanf", "atan2f", "sqrtf")
 _CONSTANT_PREFIXES = ("GL_", "RL_", "CAMERA_", "BLEND_", "PIXELFORMAT_", "TEXTURE_", "NPATCH_", "MATERIAL_MAP_")
@@ -38,7 +39,7 @@ def _is_for_scripts(name: str, value: Any) -> bool:
     return is_ours and (name[0].isupper() or name.startswith(_C_PREFIXES))
 
 
-NAMES: dict[str, Any] = {"Label": recording.Label, "rlVertices": blocks.rlVertices}
+NAMES: dict[str, Any] = {"Label": recording.Label, "rlVertices": blocks.rlVertices} | controls.CODES
 NAMES |= {
     name: value
     for module in (*_MODULES, *_MODULES_THAT_DRAW)

@@ -36,6 +36,8 @@ DEFAULT_FRAMES = 300
 """WindowShouldClose says yes after this many frames."""
 ENDLESS_FRAMES = 1800
 """A scene that does not ask WindowShouldClose is stopped after this many."""
+USUAL_BUILD = frozenset({"mipmaps"})
+"""Of the switches that a scene can see, those that are on in the fork."""
 
 _ACTIVE: ContextVar[Recording] = ContextVar("recording")
 
@@ -68,12 +70,12 @@ class RaylibState:
 class Recording:
     """With `root`, calls know their source lines, and files under that folder are named relative to it."""
 
-    def __init__(self, root: Path | None = None, sh4zam: bool = False) -> None:
+    def __init__(self, root: Path | None = None, on: frozenset[str] = USUAL_BUILD) -> None:
         self.builder = TraceBuilder()
         self.state = RaylibState()
-        self.sh4zam = sh4zam
-        self.depends_on_sh4zam = False
-        """A raymath function ran whose result the switch changes."""
+        self.on = on
+        self.consulted: set[str] = set()
+        """The switches that have decided something that the scene can see."""
         self.close_after, self.stop_after = DEFAULT_FRAMES, ENDLESS_FRAMES
         self.math_calls: Counter[str] = Counter()
         self.files: dict[str, Path] = {}
@@ -92,6 +94,10 @@ class Recording:
 
     def __exit__(self, *exception: object) -> None:
         _ACTIVE.reset(self._token)
+
+    def is_built_with(self, switch: str) -> bool:
+        self.consulted.add(switch)
+        return switch in self.on
 
     def locate(self, caller: FrameType) -> None:
         """Credit the calls that follow to the line that `caller` is at."""

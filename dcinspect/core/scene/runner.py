@@ -34,9 +34,9 @@ _REPORT_SECONDS = 0.05
 
 
 class Run:
-    def __init__(self, script: Path, folder: Path, sh4zam: bool, patience: float) -> None:
+    def __init__(self, script: Path, folder: Path, on: frozenset[str], patience: float) -> None:
         self._script, self._folder, self._patience = script, folder, patience
-        self._recording = Recording(script.parent, sh4zam)
+        self._recording = Recording(script.parent, on)
         self._script_ended = threading.Event()
 
     def complete(self) -> None:
@@ -49,7 +49,7 @@ class Run:
             write_capture(SavedCapture(trace, Switches.of()), self._folder / CAPTURE_FILE)
         except BaseException as error:
             self._leave(self._failure(error))
-        self._leave({"depends_on_sh4zam": self._recording.depends_on_sh4zam})
+        self._leave({"consulted": sorted(self._recording.consulted)})
 
     def _execute(self, source: bytes) -> bool:
         """Run the script as `python FILE` would in its folder, and say whether it ended by itself."""
@@ -74,7 +74,7 @@ class Run:
     def _trace(self, source: bytes, ended_by_itself: bool) -> Trace:
         recording = self._recording
         notes = tuple(dict.fromkeys(recording.notes))
-        info = TraceInfo(self._script.name, sh4zam=recording.sh4zam, notes=notes, sources=self._sources(source))
+        info = TraceInfo(self._script.name, sh4zam="sh4zam" in recording.on, notes=notes, sources=self._sources(source))
         if ended_by_itself:
             return recording.builder.finish(info)
         note = f"The script was stopped after {recording.stop_after:,} frames. SetFrameCount sets the limit."
@@ -132,5 +132,5 @@ class Run:
 
 
 if __name__ == "__main__":
-    _script, _folder, _sh4zam, _patience = sys.argv[1:]
-    Run(Path(_script), Path(_folder), _sh4zam == str(True), float(_patience)).complete()
+    _script, _folder, _patience, *_on = sys.argv[1:]
+    Run(Path(_script), Path(_folder), frozenset(_on), float(_patience)).complete()

@@ -9,13 +9,14 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
 from dcinspect.core.errors import InputError
 from dcinspect.core.files import atomic_write
 from dcinspect.core.progress import Progress, no_progress
-from dcinspect.core.scene.recording import DEFAULT_FRAMES
+from dcinspect.core.scene.recording import DEFAULT_FRAMES, USUAL_BUILD
 from dcinspect.core.trace.capture_file import read_capture
 from dcinspect.core.trace.pages import release_file
 from dcinspect.core.trace.trace import Trace
@@ -29,32 +30,35 @@ _MOST_OUTPUT = 1 << 16
 
 class Outcome(NamedTuple):
     trace: Trace
-    depends_on_sh4zam: bool
+    consulted: frozenset[str]
+    """The switches that may have changed the script's own calls."""
 
 
 def read_script(path: Path, progress: Progress = no_progress) -> Trace:
-    """A script whose raymath depends on `sh4zam` runs once each way, so that flipping the switch runs no code."""
-    plain, depends_on_sh4zam = run_script(path, progress)
-    if not depends_on_sh4zam:
-        return plain
+    """A script runs once for each setting of the switches that it can see, so that flipping one later runs no code."""
+    usual, consulted = run_script(path, progress)
+    builds = {USUAL_BUILD & consulted: usual}
+    settings = {frozenset(names) for count in range(len(consulted) + 1) for names in combinations(consulted, count)}
     try:
-        approximate = run_script(path, progress, sh4zam=True).trace
-        if approximate.frame_count != plain.frame_count:
-            raise InputError(f"it has {approximate.frame_count:,} frames")
+        for on in settings - builds.keys():
+            builds[on] = run_script(path, progress, on=on | (USUAL_BUILD - consulted)).trace
+            if builds[on].frame_count != usual.frame_count:
+                raise InputError(f"it has {builds[on].frame_count:,} frames")
     except InputError as error:
-        note = f"The sh4zam switch leaves this script's raymath alone, because of its run with the switch on: {error}"
-        return replace(plain, info=replace(plain.info, notes=(*plain.info.notes, note)))
-    return replace(plain, builds=(plain, approximate))
+        names = " or ".join(sorted(consulted))
+        note = f"Flipping {names} leaves the script's own calls as they are, because such a run failed: {error}"
+        return replace(usual, info=replace(usual.info, notes=(*usual.info.notes, note)))
+    return replace(usual, builds=builds) if consulted else usual
 
 
 def run_script(
-    path: Path, progress: Progress = no_progress, *, sh4zam: bool = False, keep: Path | None = None
+    path: Path, progress: Progress = no_progress, *, on: frozenset[str] = USUAL_BUILD, keep: Path | None = None
 ) -> Outcome:
-    """One run, whose capture is copied to `keep` if it can be. What a plain run prints goes to standard error."""
+    """One run, whose capture is copied to `keep` if it can be. What the usual run prints goes to standard error."""
     with tempfile.TemporaryDirectory(prefix="dcinspect-scene-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        status = _supervise([os.path.abspath(path), name, str(sh4zam), str(PATIENCE_SECONDS)], folder, progress)
-        if not sh4zam:
+        status = _supervise([os.path.abspath(path), name, str(PATIENCE_SECONDS), *on], folder, progress)
+        if on == USUAL_BUILD:
             _relay_output(folder / _OUTPUT_FILE)
         try:
             result = json.loads((folder / RESULT_FILE).read_text())
@@ -67,7 +71,7 @@ def run_script(
                 file.write((folder / CAPTURE_FILE).read_bytes())
         trace = read_capture(folder / CAPTURE_FILE).trace
         release_file(folder / CAPTURE_FILE)
-    return Outcome(replace(trace, path=None), result["depends_on_sh4zam"])
+    return Outcome(replace(trace, path=None), frozenset(result["consulted"]))
 
 
 def _supervise(arguments: list[str], folder: Path, progress: Progress) -> int:

@@ -15,6 +15,8 @@ from dcinspect.core.scene.recording import current, emit, helper
 from dcinspect.core.scene.sprites import corners_of, turned_corners
 from dcinspect.core.scene.structs import Numbers, Vector2
 
+_CURVE_SEGMENTS = 24
+
 
 def whole(*numbers: float) -> tuple[int, ...]:
     """What C makes of numbers passed for int parameters."""
@@ -113,13 +115,28 @@ def DrawLineStrip(points: Sequence[Numbers], pointCount: int, color: Numbers) ->
         blocks.draw_plain(gl.LINES, color, chain(*pairwise(points[:pointCount])))
 
 
+def _aside(along: Vector2, thick: float) -> Vector2:
+    return Vector2(-along.y, along.x) * (thick / 2 / (math.hypot(*along) or math.nan))
+
+
 @helper
 def DrawLineEx(startPos: Numbers, endPos: Numbers, thick: float, color: Numbers) -> None:
     start, end = Vector2(*startPos), Vector2(*endPos)
     along = end - start
     if any(along) and thick > 0:
-        aside = Vector2(-along.y, along.x) * (thick / 2 / math.hypot(*along))
+        aside = _aside(along, thick)
         DrawTriangleStrip([start - aside, start + aside, end - aside, end + aside], 4, color)
+
+
+@helper
+def DrawLineBezier(startPos: Numbers, endPos: Numbers, thick: float, color: Numbers) -> None:
+    """Even steps across, and a cubic ease up or down."""
+    (x, y), (width, height) = startPos, Vector2(*endPos) - startPos
+    shares = [step / _CURVE_SEGMENTS for step in range(_CURVE_SEGMENTS + 1)]
+    path = [Vector2(x + width * t, y + height * (4 * t**3 if t < 0.5 else 1 - 4 * (1 - t) ** 3)) for t in shares]
+    asides = [_aside(end - start, thick) for start, end in pairwise(path)]
+    strip = [point + aside * side for point, aside in zip(path, asides[:1] + asides, strict=True) for side in (-1, 1)]
+    DrawTriangleStrip(strip, len(strip), color)
 
 
 @helper

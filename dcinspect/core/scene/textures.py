@@ -14,7 +14,7 @@ from dcinspect.core import gl
 from dcinspect.core.errors import InputError
 from dcinspect.core.scene import images
 from dcinspect.core.scene.low_level import glDeleteTextures, glGenTextures
-from dcinspect.core.scene.recording import direct, emit, helper
+from dcinspect.core.scene.recording import current, direct, emit, helper
 from dcinspect.core.scene.structs import Numbers, Texture2D
 
 TEXTURE_FILTER_POINT, TEXTURE_FILTER_BILINEAR, TEXTURE_FILTER_TRILINEAR = range(3)
@@ -78,12 +78,17 @@ def UnloadTexture(texture: Texture2D) -> None:
 
 @helper
 def UpdateTextureRec(texture: Texture2D, rec: Numbers, pixels: Any) -> None:
-    """`pixels` are bytes in the texture's format, such as an image's `data`, or an array of them."""
+    """`pixels` is an image, or bytes or an array in the texture's format."""
     if texture.format not in _GL_FORMATS:
         raise InputError("only a texture that was made from an image can be updated")
-    data = pixels if isinstance(pixels, bytes | np.ndarray) else np.array(pixels, np.uint8)
+    layout, element = _GL_FORMATS[texture.format]
+    if isinstance(pixels, images.Image):
+        pixels = images.Image(pixels.pixels, texture.format).data
+    data = (
+        pixels if isinstance(pixels, bytes) else np.array(pixels).astype("u1" if element == gl.UNSIGNED_BYTE else "<u2")
+    )
     emit("glBindTexture", gl.TEXTURE_2D, texture.id)
-    emit("glTexSubImage2D", gl.TEXTURE_2D, 0, *map(int, rec), *_GL_FORMATS[texture.format], data)
+    emit("glTexSubImage2D", gl.TEXTURE_2D, 0, *map(int, rec), layout, element, data)
 
 
 @helper
@@ -93,8 +98,8 @@ def UpdateTexture(texture: Texture2D, pixels: Any) -> None:
 
 @helper
 def GenTextureMipmaps(texture: Texture2D) -> None:
-    """The texture's `mipmaps` becomes what the fork reports, in both profiles."""
-    if texture.width == texture.height and texture.width.bit_count() == 1:
+    """Stock raylib leaves the texture's `mipmaps` at 1, so SetTextureFilter then picks filters without them."""
+    if texture.width == texture.height and texture.width.bit_count() == 1 and current().is_built_with("mipmaps"):
         texture.mipmaps = texture.width.bit_length()
     emit("rlGenTextureMipmaps", texture.id, texture.width, texture.height, texture.format, [texture.mipmaps])
 

@@ -1,6 +1,6 @@
 """raylib's core module: the window, frames, time, cameras and the scissor.
 
-Time advances by one frame at each swap, and random numbers are seeded. There is no input or sound.
+Time advances by one frame at each swap, and random numbers are seeded.
 """
 
 from __future__ import annotations

@@ -129,14 +129,17 @@ class Trace:
     info: TraceInfo = field(default_factory=TraceInfo)
     path: Path | None = None
     """The file that chunks still load from, for errors to name."""
-    builds: tuple[Trace, ...] = ()
-    """A scene script's calls without SH4ZAM and with it, where they differ. Only the one in use is saved."""
+    builds: Mapping[frozenset[str], Trace] = field(default_factory=dict)
+    """Where switches change a scene script's own calls: its trace for each set of those that are on. One is saved."""
 
-    def built_with(self, sh4zam: bool) -> Trace:
-        """The calls that the program makes with the switch so, as far as they are known."""
-        if not self.builds or sh4zam == self.info.sh4zam:
-            return self
-        return replace(self.builds[sh4zam], builds=self.builds)
+    @property
+    def build_switches(self) -> frozenset[str]:
+        return frozenset().union(*self.builds)
+
+    def built_with(self, on: frozenset[str]) -> Trace:
+        """The calls that the program makes with these switches on, as far as they are known."""
+        build = self.builds.get(on & self.build_switches, self)
+        return self if build.storage is self.storage else replace(build, builds=self.builds)
 
     @cached_property
     def _chunks(self) -> SizedCache[Chunk]:

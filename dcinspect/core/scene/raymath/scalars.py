@@ -24,15 +24,9 @@ def counted(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
     return called
 
 
-def _on_sh4zam() -> bool:
-    recording = current()
-    recording.depends_on_sh4zam = True
-    return recording.sh4zam
-
-
 def fork_sincos(angle: float) -> tuple[float, float]:
     """A sine and cosine that the fork takes from `fsca` when it is built with SH4ZAM."""
-    if not _on_sh4zam():
+    if not current().is_built_with("sh4zam"):
         return math.sin(angle), math.cos(angle)
     from dcinspect.core import sh4  # It brings in numba, which a plain run does without.
 
@@ -42,7 +36,7 @@ def fork_sincos(angle: float) -> tuple[float, float]:
 
 def fork_inverse_root(value: float) -> float:
     """1 / sqrt(value), which the fork takes from `fsrra` when it is built with SH4ZAM."""
-    if not _on_sh4zam():
+    if not current().is_built_with("sh4zam"):
         return 1 / math.sqrt(value) if value else math.inf
     from dcinspect.core import sh4
 
