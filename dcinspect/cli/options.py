@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -45,12 +45,10 @@ class Replay:
 
         with progress_bar("Opening") as progress:
             if path is None:
-                capture = open_demo(self.profile, self.fixes, progress)
-            else:
-                capture = open_capture(path, self.profile, self.fixes, progress, run_scripts=True, elf=self.elf)
-        if self.free_ram is None:
-            return capture
-        return capture.with_switches(replace(capture.switches, free_ram=self.free_ram))
+                return open_demo(self.profile, self.fixes, progress, free_ram=self.free_ram)
+            return open_capture(
+                path, self.profile, self.fixes, progress, run_scripts=True, elf=self.elf, free_ram=self.free_ram
+            )
 
 
 def parse_fixes(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, bool]:
@@ -103,16 +101,9 @@ def replay_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_replay
 
 
-def frame_number(capture: Capture, number: int | None) -> int:
-    """The frame that `--frame` names, counted from 0."""
-    if number is None:
-        return capture.annotations.frame
-    if not -len(capture) <= number < len(capture):
-        raise InputError(f"there is no frame {number}; the frames are 0 to {len(capture) - 1}", capture.path)
-    return number % len(capture)
-
-
 def load_frame(capture: Capture, number: int | None) -> Frame:
+    from dcinspect.core.opening import frame_number
+
     with progress_bar("Replaying") as progress:
         return capture.frame(frame_number(capture, number), progress)
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from dcinspect.cli import qt_system
-from dcinspect.cli.options import FRAME_OPTION, PATH, Replay, check_png_output, frame_number, replay_options
+from dcinspect.cli.options import FRAME_OPTION, PATH, Replay, check_png_output, replay_options
 from dcinspect.cli.output import headline, print_table, tell
 from dcinspect.cli.stats import MAIN_COUNTERS, count
 from dcinspect.core.errors import InputError
@@ -37,7 +38,7 @@ def window(file: Path | None, frame: int | None, screenshot: Path | None, replay
     _check_qt(platform)
     from dcinspect.ui.app import run
 
-    code = run(file, frame=frame, profile=replay.profile, fixes=replay.fixes, screenshot=screenshot)
+    code = run(file, frame=frame, screenshot=screenshot, **asdict(replay))
     click.get_current_context().exit(code)
 
 
@@ -53,6 +54,8 @@ def _check_qt(platform: str) -> None:
 
 
 def _summarise(file: Path | None, frame: int | None, replay: Replay) -> None:
+    from dcinspect.core.opening import frame_number
+
     tell("there is no display, so here is a summary. `dcinspect --screenshot OUT.png` saves the window without one.")
     capture = replay.open(file)
     shown, counters = frame_number(capture, frame), count(capture)

@@ -98,8 +98,9 @@ def open_capture(
     *,
     run_scripts: bool = False,
     elf: str | os.PathLike[str] | None = None,
+    free_ram: int | None = None,
 ) -> Capture:
-    """`profile` replaces the switches that the file names, and `fixes` go on top of either.
+    """`profile` replaces the switches that the file names, and `fixes` and `free_ram` go on top of either.
 
     `elf` is the program that made a recording, where that is not found by itself.
     """
@@ -110,25 +111,43 @@ def open_capture(
 
         trace = with_elf(saved.trace, elf)
         saved = replace(saved, trace=trace, switches=saved.switches.with_fixes({"sh4zam": trace.info.sh4zam}))
-    return _capture(saved, Path(path), profile, fixes)
+    return _capture(saved, Path(path), profile, fixes, free_ram)
 
 
 def open_demo(
-    profile: str | None = None, fixes: Mapping[str, bool] | None = None, progress: Progress = no_progress
+    profile: str | None = None,
+    fixes: Mapping[str, bool] | None = None,
+    progress: Progress = no_progress,
+    *,
+    free_ram: int | None = None,
 ) -> Capture:
-    return capture_of(resolve_name("dcinspect.core.scene.demo:demo_trace")(progress), None, profile, fixes)
+    from dcinspect.core.scene.demo import demo_trace
+
+    return _capture(_as_built(demo_trace(progress)), None, profile, fixes, free_ram)
 
 
 def capture_of(
     trace: Trace, path: Path | None = None, profile: str | None = None, fixes: Mapping[str, bool] | None = None
 ) -> Capture:
     """A trace under `profile`, or else under the stack that its program was built on."""
-    return _capture(_as_built(trace), path, profile, fixes)
+    return _capture(_as_built(trace), path, profile, fixes, None)
 
 
-def _capture(saved: SavedCapture, path: Path | None, profile: str | None, fixes: Mapping[str, bool] | None) -> Capture:
+def frame_number(capture: Capture, number: int | None) -> int:
+    """The frame that a user named, from 0. A negative number counts from the end, and None is the capture's own."""
+    if number is None:
+        return capture.annotations.frame
+    if not -len(capture) <= number < len(capture):
+        raise InputError(f"there is no frame {number}; the frames are 0 to {len(capture) - 1}", capture.path)
+    return number % len(capture)
+
+
+def _capture(
+    saved: SavedCapture, path: Path | None, profile: str | None, fixes: Mapping[str, bool] | None, free_ram: int | None
+) -> Capture:
     from dcinspect.core.capture import Capture
 
-    switches = saved.switches if profile is None else replace(Switches.of(profile), free_ram=saved.switches.free_ram)
+    switches = saved.switches if profile is None else Switches.of(profile)
+    switches = replace(switches, free_ram=saved.switches.free_ram if free_ram is None else free_ram)
     assumed = saved.assumed_profile and profile is None
     return Capture(saved.trace, switches.with_fixes(fixes or {}), path, assumed, saved.annotations)

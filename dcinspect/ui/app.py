@@ -30,6 +30,8 @@ def run(
     frame: int | None = None,
     profile: str | None = None,
     fixes: Mapping[str, bool] | None = None,
+    free_ram: int | None = None,
+    elf: Path | None = None,
     screenshot: str | os.PathLike[str] | None = None,
 ) -> int:
     """Open a file, or the demo, and return the exit code. With `screenshot`, bad input raises `InputError`."""
@@ -38,7 +40,9 @@ def run(
     application = QApplication.instance() or QApplication(["dcinspect"])
     QApplication.setApplicationName("dcinspect")
     QApplication.setDesktopFileName("dcinspect")
-    source = Source(None if path is None else Path(path), frame, profile, fixes, trusted=True)
+    source = Source(
+        None if path is None else Path(path), frame, profile, fixes, trusted=True, free_ram=free_ram, elf=elf
+    )
     if screenshot is not None:
         _photograph(source, screenshot)
         return 0

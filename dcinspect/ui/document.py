@@ -9,11 +9,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from dcinspect.cli.options import frame_number
 from dcinspect.core.annotations import Annotations
 from dcinspect.core.capture import Capture
 from dcinspect.core.errors import Cancelled
-from dcinspect.core.opening import is_script, open_capture, open_demo
+from dcinspect.core.opening import frame_number, is_script, open_capture, open_demo
 from dcinspect.core.progress import Progress
 from dcinspect.core.saving import CAPTURE_EXTENSION, saves_as_capture
 from dcinspect.ui import dialogs, recovery, warmup
@@ -32,6 +31,8 @@ class Source:
     fixes: Mapping[str, bool] | None = None
     trusted: bool = False
     """It may run, if it is a script."""
+    free_ram: int | None = None
+    elf: Path | None = None
 
     @property
     def name(self) -> str:
@@ -208,9 +209,17 @@ class Document(QObject):
 def _load(source: Source, progress: Progress) -> Capture:
     """The first frame is replayed here, so that a file which fails at once does not replace the open one."""
     if source.path is None:
-        capture = open_demo(source.profile, source.fixes, progress)
+        capture = open_demo(source.profile, source.fixes, progress, free_ram=source.free_ram)
     else:
-        capture = open_capture(source.path, source.profile, source.fixes, progress, run_scripts=source.trusted)
+        capture = open_capture(
+            source.path,
+            source.profile,
+            source.fixes,
+            progress,
+            run_scripts=source.trusted,
+            elf=source.elf,
+            free_ram=source.free_ram,
+        )
     number = frame_number(capture, source.frame)
     capture.frame(number, progress)
     return capture.with_annotations(replace(capture.annotations, frame=number))
