@@ -24,7 +24,7 @@ from dcinspect.core.progress import Progress
 from dcinspect.core.switches import Switches
 from dcinspect.ui import scopes
 from dcinspect.ui.settings import Settings
-from dcinspect.ui.shown import SCREEN, Request, Shown, ViewOptions, show
+from dcinspect.ui.shown import SCREEN, Request, Shown, ViewOptions, selection_in, show
 from dcinspect.ui.worker import Lane, Worker
 
 _SCAN_SECONDS = 0.3
@@ -63,6 +63,8 @@ class ViewModel(QObject):
         self.number = 0
         self.pass_index: int | None = None
         self.selection: Selection | None = None
+        """As it was made, in the frame `_selected_in`. Panes read `shown.selection`."""
+        self._selected_in = 0
         self.scope: scopes.Scope = scopes.strip_scope
         self.chooser: object = None
         """The pane that made the selection in this frame, which need not move its own cursor to it."""
@@ -74,6 +76,7 @@ class ViewModel(QObject):
         """Each counter over the frames that `scan_counters` has reached."""
         self.shown: Shown | None = None
         self.why_empty = "No file is open. Choose File > Open, or drop a trace, capture or model here."
+        self._asked: Request | None = None
         self._steps = 0
         self._scan_failed = False
 
@@ -87,10 +90,14 @@ class ViewModel(QObject):
         last, notes = self.frame_count - 1, dict(self.notes)
         for number in sorted(number for number in self.notes if number > last):
             notes[last] = f"{notes.get(last, '')}\n(frame {number}) {notes.pop(number)}".lstrip()
-        return Annotations(self.number, self.selection, frozenset(min(each, last) for each in self.bookmarks), notes)
+        shown, selection = self.shown, self.selection
+        if self._selected_in != self.number:
+            selection = shown.selection if shown and shown.frame.number == self.number else None
+        return Annotations(self.number, selection, frozenset(min(each, last) for each in self.bookmarks), notes)
 
     def open(self, capture: Capture, annotations: Annotations) -> None:
-        self.number, self.selection = annotations.frame, annotations.selection
+        self.number = self._selected_in = annotations.frame
+        self.selection = annotations.selection
         self.bookmarks, self.notes = annotations.bookmarks, dict(annotations.notes)
         self.pass_index, self.scope, self.shown = None, scopes.strip_scope, None
         self.pixel = self.selection.pixel if self.selection else None
@@ -163,7 +170,7 @@ class ViewModel(QObject):
             return replace(found.selection, pixel=pixel), None
 
         def done(found: tuple[Selection | None, int | None]) -> None:
-            self.selection, self.pass_index = found
+            (self.selection, self.pass_index), self._selected_in = found, frame.number
             self.scope, self.chooser, self.pixel, self._steps = scope, by, pixel, 0
             self._request()
 
@@ -181,11 +188,15 @@ class ViewModel(QObject):
 
     def step_draw(self, steps: int) -> None:
         """Steps add up while the worker is busy, so that no key press is lost."""
-        selection, total = self.selection, self._steps + steps
-        self.select(
-            lambda frame: scopes.step_draws(frame, frame.find(selection) if selection else None, total),
-            scopes.draw_scope,
-        )
+        if (request := self._asked) is None:
+            return
+        total = self._steps + steps
+
+        def find(frame: Frame) -> Primitive | None:
+            selection, _ = selection_in(frame, request)
+            return scopes.step_draws(frame, frame.find(selection) if selection else None, total)
+
+        self.select(find, scopes.draw_scope)
         self._steps = total
 
     def clear_selection(self) -> None:
@@ -229,7 +240,9 @@ class ViewModel(QObject):
 
     def _request(self) -> None:
         if self.capture is not None:
-            request = Request(self.capture, self.number, self.pass_index, self.selection, self.scope, self.options)
+            request = self._asked = Request(
+                self.capture, self.number, self.pass_index, self.selection, self._selected_in, self.scope, self.options
+            )
             work, label = partial(show, request, self.shown), f"Replaying to frame {self.number}"
             self.worker.submit("frame", work, self._show, lane=Lane.FRAME, label=label, late=True, failed=self._fail)
 

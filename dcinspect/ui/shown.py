@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,11 +12,14 @@ from dcinspect.core.capture import Capture
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.frame.primitive import Primitive
 from dcinspect.core.frame.render_pass import RenderPass
+from dcinspect.core.frame.rows import Calls
 from dcinspect.core.progress import Progress
 from dcinspect.core.pvr2.header import LIST_NAMES, X, Y
 from dcinspect.core.pvr2.scene import Picture, RenderOptions
 from dcinspect.core.pvr2.writeout import pack565, unpack565
+from dcinspect.core.trace.trace import Trace
 from dcinspect.ui.scopes import Scope
+from dcinspect.ui.tracking import carry
 
 SCREEN = -1
 """The index of a frame's last pass."""
@@ -38,6 +42,8 @@ class Request:
     pass_index: int | None
     """None follows the selection, or else shows the screen."""
     selection: Selection | None
+    selected_in: int
+    """The frame that `selection` and `scope` count their calls in."""
     scope: Scope
     options: ViewOptions
 
@@ -49,8 +55,11 @@ class Shown:
     request: Request
     frame: Frame
     render_pass: RenderPass
+    selection: Selection | None
+    scope: Scope
+    """The request's, carried over to this frame."""
     primitive: Primitive | None
-    """The selection in this frame. It may be in another pass."""
+    """What the selection names here. It may be in another pass."""
     picture: Picture
     image: np.ndarray
     """What the Frame pane shows: the picture after the view options."""
@@ -71,15 +80,32 @@ def show(request: Request, last: Shown | None, progress: Progress) -> Shown:
         frame = last.frame
     else:
         frame = request.capture.frame(request.number, progress)
-    primitive = frame.find(request.selection) if request.selection else None
+    selection, scope = selection_in(frame, request)
+    primitive = frame.find(selection) if selection else None
     render_pass = _choose_pass(frame, request.pass_index, primitive)
     selected = np.zeros(0, np.intp)
     if primitive is not None and primitive.render_pass.index == render_pass.index:
-        selected = np.append(primitive.triangle, np.flatnonzero(request.scope(primitive)))
+        selected = np.append(primitive.triangle, np.flatnonzero(scope(primitive)))
     picture = _render(render_pass, request.options, selected)
     image = unpack565(pack565(picture.image, dither=True)) if request.options.dither else picture.image
     frame.counters  # noqa: B018 (cached here, so that the window's thread only reads them)
-    return Shown(request, frame, render_pass, primitive, picture, image, _corners(render_pass, selected))
+    return Shown(
+        request, frame, render_pass, selection, scope, primitive, picture, image, _corners(render_pass, selected)
+    )
+
+
+def selection_in(frame: Frame, request: Request) -> tuple[Selection | None, Scope]:
+    if request.selection is None or request.selected_in == frame.number:
+        return request.selection, request.scope
+    if request.selected_in >= len(frame.capture):
+        return None, request.scope
+    old = _calls_of(frame.capture.trace, request.selected_in)
+    return carry(old, frame.calls, request.selection, request.scope)
+
+
+@lru_cache(maxsize=1)
+def _calls_of(trace: Trace, number: int) -> Calls:
+    return Calls(trace, int(trace.frame_starts[trace.prologue + number]), trace.frame_calls(trace.prologue + number))
 
 
 def _choose_pass(frame: Frame, index: int | None, primitive: Primitive | None) -> RenderPass:

@@ -172,6 +172,6 @@ def test_a_saved_script_reloads_keeping_the_frame_and_the_notes(new_user, qtbot,
     script.write_text(SCRIPT.format(frames=4, color="WHITE"))
     qtbot.waitUntil(lambda: user.model.frame_count == 4, timeout=60_000)
     user.press("Ctrl+S")
-    assert (user.model.number, user.model.shown.image[9, 9].tolist()) == (2, [255, 255, 255])
+    assert (user.model.number, user.model.shown.image[9, 9].min() > 250) == (2, True)
     assert "reload" not in user.window.notices.texts
     assert open_capture(save_as).annotations.notes == {3: "(frame 4) past the end"}

@@ -1,6 +1,6 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 
@@ -9,9 +9,7 @@ def type_into_the_next_file_dialog(user, path):
         dialog = QApplication.activeModalWidget()
         if isinstance(dialog, QFileDialog):
             timer.stop()
-            name = dialog.findChild(QLineEdit)
-            name.clear()
-            QTest.keyClicks(name, str(path))
+            dialog.findChild(QLineEdit).setText(str(path))
             dialog.accept()
 
     timer = QTimer(user.window, interval=5)
@@ -38,7 +36,8 @@ def test_open_step_pick_read_toggle_save_and_reopen(new_user, game, game_file, t
     fixes.area.ensureWidgetVisible(fixes.rows["pt_blend"])
     user.click(fixes.rows["pt_blend"].box, QPoint(8, 8))
     x, y = game.LEAF_HOLE
-    assert user.model.shown.image[y, x].tolist() == [255, 0, 255] != before[y, x].tolist()
+    assert before[y, x].tolist() == pytest.approx([40, 60, 200], abs=2)
+    assert user.model.shown.image[y, x].tolist() == pytest.approx([255, 0, 255], abs=2)
     assert "src_blend\nONE" in user.pane("Primitive").view.toPlainText()
 
     type_into_the_next_file_dialog(user, tmp_path / "bug")

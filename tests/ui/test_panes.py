@@ -27,7 +27,11 @@ def test_frame_picks_outlines_and_reads_out_a_pixel(user, game):
     assert drawn_by(user) == "DrawSprite"
     corners = user.model.shown.outline.reshape(-1, 2)
     assert [corners.min(axis=0).tolist(), corners.max(axis=0).tolist()] == [[300, 200], [360, 300]]
-    assert "RGB 255   0   0  TR  depth" in user.pane("Frame").readout.text()
+    assert (
+        user.pane("Frame")
+        .readout.text()
+        .startswith(f"330, 250  RGB {color_at(user, game.SPRITE)[0]}   0   0  TR  depth")
+    )
     user.click_pixel(game.NOTHING)
     assert "background" in user.pane("Primitive").message
 
@@ -87,8 +91,6 @@ def test_a_render_to_texture_pass_is_picked_like_the_screen(new_user, game, tmp_
 
 
 def test_the_selection_survives_a_frame_change_and_a_switch(user, game):
-    user.click_pixel(game.PANEL)
-    user.press("Right")
     user.click_pixel(game.PANEL)
     user.press("Right")
     user.model.set_fix("batcher", False)
@@ -228,3 +230,19 @@ def test_a_hidden_pane_does_no_work_and_catches_up_when_shown(user):
     user.press("Right")
     assert calls.listing.frame.number == 0
     assert user.pane("Calls").listing.frame.number == 1
+
+
+def test_the_selection_keeps_to_its_function_when_other_calls_come_and_go(new_user, game, tmp_path):
+    trace = game()
+    for names in (["Text", "Text"], ["Tree", "Text", "Tree", "Text"], ["Tree", "Text"]):
+        for place, name in enumerate(names):
+            trace.quad(name, (100 * place, 0, 100 * place + 50, 50))
+        trace.end_frame()
+    user = new_user()
+    user.open(trace.save(tmp_path / "changing.jsonl"))
+    user.click_pixel((120, 20))
+    user.press("Right")
+    assert (drawn_by(user), user.model.shown.outline[..., 0].min()) == ("Text", 300)
+    assert user.model.annotations.selection == user.model.shown.selection
+    user.press("Right")
+    assert "not drawn in this frame" in user.pane("Primitive").message

@@ -36,6 +36,7 @@ class Pane(QWidget):
         self._message = plain_label(wrap=True, dim=True, shrink=True)
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._message.setMargin(16)
+        self._message.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self._content)
         self._pages.addWidget(self._message)
@@ -72,10 +73,16 @@ class Pane(QWidget):
     def say(self, why_empty: str) -> None:
         """Show a message in place of the pane's widgets, until the next refresh."""
         self._message.setText(shorten(why_empty))
+        had_focus = self._content.isAncestorOf(self.window().focusWidget() or self)
         self._pages.setCurrentWidget(self._message)
+        if had_focus:
+            self.take_focus()
 
     def show_body(self) -> None:
+        had_focus = self.window().focusWidget() is self._message
         self._pages.setCurrentWidget(self._content)
+        if had_focus:
+            self.take_focus()
 
     @property
     def message(self) -> str:
@@ -104,7 +111,8 @@ class Pane(QWidget):
     def take_focus(self) -> None:
         """Give the keyboard to the pane's focus proxy, or else to its first control."""
         takers = (each for each in self.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus)
-        (self.focusProxy() or next(takers, self)).setFocus(Qt.FocusReason.ShortcutFocusReason)
+        taker = self._message if self.message else self.focusProxy() or next(takers, self)
+        taker.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def set_active(self, active: bool) -> None:
         """The layout says whether the pane can be seen."""

@@ -134,7 +134,7 @@ class CallsPane(Pane):
     def _follow(self) -> None:
         shown = self.listing and self.shown_with(self.listing.frame)
         if shown and self.model.chooser is not self:
-            selection, scope = shown.request.selection, shown.request.scope
+            selection, scope = shown.selection, shown.scope
             node = -1 if selection is None else scope.start if isinstance(scope, scopes.CallScope) else selection.call
             self.outline.reveal(node if 0 <= node < len(shown.frame.calls) else None)
 

@@ -68,7 +68,7 @@ class Submissions:
         self.causes = np.select(
             [~table["new_header"], table["list_was_empty"], calls < 0],
             [shared, first, earlier],
-            frame.calls.chunk.ops.take(calls, mode="clip"),
+            frame.calls.chunk.ops.take(calls, mode="clip").astype(np.intp),
         )
         self.summary = f"{len(table):,}, with {count_of(int(table['new_header'].sum()), 'header')}"
         counts = np.bincount(self.causes)

@@ -141,7 +141,7 @@ class ListsPane(Pane):
     def _follow(self) -> None:
         shown = self.listing and self.shown_with(self.listing.frame)
         if self.listing and shown and self.model.chooser is not self:
-            level = next((level for level, scope in _SCOPES.items() if scope is shown.request.scope), Level.HEADER)
+            level = next((level for level, scope in _SCOPES.items() if scope is shown.scope), Level.HEADER)
             node = None
             if shown.primitive is not None:
                 node = self.listing.node_of(shown.primitive, min(level, Level.HEADER))

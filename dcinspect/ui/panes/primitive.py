@@ -29,12 +29,12 @@ class PrimitivePane(Pane):
         self.view.followed.connect(self._go_to_call)
 
     def refresh(self, shown: Shown, change: Change) -> None:
-        selection, primitive, frame = shown.request.selection, shown.primitive, shown.frame
+        selection, primitive, frame = shown.selection, shown.primitive, shown.frame
         if primitive is not None:
             self.ask(lambda progress: _describe(primitive), self.view.set_report)
         elif selection is not None and 0 <= selection.call < len(frame.calls):
             self.ask(lambda progress: _describe_call(frame, frame.calls[selection.call]), self.view.set_report)
-        elif selection is not None:
+        elif shown.request.selection is not None:
             self.say("The selection is not drawn in this frame.")
         elif self.model.pixel is not None:
             self.say("Nothing is drawn at that pixel: it is the background.")
