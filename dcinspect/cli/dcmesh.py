@@ -63,8 +63,6 @@ def _conversions(paths: Sequence[Path], output: Path | None) -> list[tuple[Path,
                 target /= sidecar_path(source.relative_to(path if path.is_dir() else path.parent))
             if sources.setdefault(target, source) != source:
                 raise InputError(f"it would be the sidecar of both {sources[target]} and {source}", target)
-            if target.suffix.lower() in (*MODEL_SUFFIXES, ".bin"):
-                raise InputError(f"that is a name for part of a model; end it in {SIDECAR_SUFFIX}", target)
     for target, source in sources.items():
         if into_folder:
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from dcinspect.core.annotations import Annotations
 from dcinspect.core.capture import Capture
+from dcinspect.core.dcmesh.trial import is_trial
 from dcinspect.core.errors import Cancelled
 from dcinspect.core.opening import frame_number, is_script, open_capture, open_demo
 from dcinspect.core.progress import Progress
@@ -79,8 +80,9 @@ class Document(QObject):
             then()
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        path = self.source.path
-        if path is not None and path.suffix.lower() == CAPTURE_EXTENSION:
+        path, capture = self.source.path, self._model.capture
+        # A sidecar on trial must not replace the recorded one unasked.
+        if path is not None and path.suffix.lower() == CAPTURE_EXTENSION and not (capture and is_trial(capture.trace)):
             self.save_to(path, then=then)
         else:
             self.save_as(then)

@@ -8,6 +8,7 @@ import numpy as np
 
 from dcinspect.core.dcmesh.gltf import load_model
 from dcinspect.core.dcmesh.model import Material, Mesh, Model
+from dcinspect.core.dcmesh.model_files import MODEL_SUFFIXES, SIDECAR_SUFFIX
 from dcinspect.core.dcmesh.sidecar import MAX_LINKED_SUBMESHES, MAX_MAPPED_VERTICES, STRIP, Sidecar, Submesh
 from dcinspect.core.dcmesh.stripify import stripify, work_for
 from dcinspect.core.dcmesh.welding import format_vertices, weld_map, without_degenerates
@@ -17,6 +18,8 @@ from dcinspect.core.progress import Progress, no_progress
 
 
 def convert_file(source: Path, output: Path, weld: bool, progress: Progress = no_progress) -> tuple[Model, Sidecar]:
+    if output.suffix.lower() in (*MODEL_SUFFIXES, ".bin", ".png", ".jpg", ".jpeg"):
+        raise InputError(f"that is a name for part of a model; end it in {SIDECAR_SUFFIX}", output)
     model = load_model(source, images=False)
     try:
         sidecar = convert(model, weld, progress)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -246,7 +247,9 @@ class MeshRuntime:
         return replace(after, models=self.models.set(number, None), uploads=uploads, handles=handles)
 
 
+@lru_cache(maxsize=4)
 def _read_entry(trace: Trace, source: Pointer | None) -> _Entry | Refusal:
+    """Cached, since a game may load one model many times."""
     if source is None:
         return Refusal.MISSING
     try:
