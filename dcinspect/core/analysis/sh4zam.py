@@ -48,12 +48,12 @@ _TRIGONOMETRY = (
     | _each("MatrixRotateXYZ MatrixRotateZYX QuaternionFromEuler", 6)
 )
 TIERS = {
-    "accelerated": Tier("done", "raymath calls that use SH4ZAM already", _each(_DONE)),
+    "accelerated": Tier("done", "raymath already ported", _each(_DONE)),
     "rotations": Tier("1.1", "rlRotatef and glRotatef", _each("rlRotatef glRotatef")),
-    "constructors": Tier("1.2", "Rotation and quaternion constructors", _each(_CONSTRUCTORS)),
-    "matrix_stack": Tier("1.3", "Other loads and products on the matrix stack", _each(_STACK)),
-    "unaligned_loads": Tier("1.4", "Matrices loaded unaligned", {"MatrixMultiply": 2, "Vector3Transform": 1}),
-    "trigonometry": Tier("1.5", "Sines, cosines and tangents", _TRIGONOMETRY),
+    "constructors": Tier("1.2", "Rotation constructors", _each(_CONSTRUCTORS)),
+    "matrix_stack": Tier("1.3", "Rest of the matrix stack", _each(_STACK)),
+    "unaligned_loads": Tier("1.4", "Unaligned matrix loads", {"MatrixMultiply": 2, "Vector3Transform": 1}),
+    "trigonometry": Tier("1.5", "Trigonometry", _TRIGONOMETRY),
     "vertex_lights": Tier("1.6", "Lights times lit vertices", {}),
 }
 _LIGHTS = range(gl.LIGHT0, gl.LIGHT7 + 1)

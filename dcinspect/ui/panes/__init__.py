@@ -30,6 +30,7 @@ PANES = (
     PaneEntry("Primitive", Area.RIGHT, "primitive.PrimitivePane"),
     PaneEntry("Fixes", Area.LOWER_RIGHT, "fixes.FixesPane"),
     PaneEntry("Counters", Area.BOTTOM, "counters.CountersPane"),
+    PaneEntry("SH4ZAM", Area.BOTTOM, "sh4zam.Sh4zamPane"),
     PaneEntry("Notes", Area.BOTTOM, "notes.NotesPane"),
 )
 """Panes of one area are tabs in this order, with the first in front."""
