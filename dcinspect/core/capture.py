@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
@@ -23,6 +23,10 @@ from dcinspect.core.replay.replay import Replay
 from dcinspect.core.saving import save_capture
 from dcinspect.core.switches import Switches
 from dcinspect.core.trace.trace import Trace
+
+if TYPE_CHECKING:
+    from dcinspect.core.frame.reference import ReferenceFrame
+    from dcinspect.core.rlsw.replay import ReferenceReplay
 
 _KEPT_REPLAYS = 6
 """Sets of switches whose checkpoints are kept, so that flipping back costs nothing."""
@@ -43,6 +47,8 @@ class Capture(Sequence[Frame]):
     """Nothing said which stack the program was built on."""
     annotations: Annotations = field(default_factory=Annotations)
     _replays: SizedCache[Replay] = field(default_factory=_new_replays)
+    _references: dict[bool, ReferenceReplay] = field(default_factory=dict)
+    """By whether the calls are those made with SH4ZAM."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "trace", self.trace.built_with(self.switches.on))
@@ -68,10 +74,24 @@ class Capture(Sequence[Frame]):
 
     def frame(self, number: int, progress: Progress = no_progress) -> Frame:
         """`capture[number]`, with progress while the frames before it are replayed for the first time."""
+        number = self._counted_from_0(number)
+        return Frame(self, number, self.replay.frame(self.trace.prologue + number, progress))
+
+    def reference(self, number: int, progress: Progress = no_progress) -> ReferenceFrame:
+        """`capture[number].reference`, with progress, and without replaying the console."""
+        from dcinspect.core.frame.reference import ReferenceFrame
+        from dcinspect.core.rlsw.replay import ReferenceReplay
+
+        number, trace, build = self._counted_from_0(number), self.trace, self.trace.info.sh4zam
+        replay = self._references.get(build) or self._references.setdefault(build, ReferenceReplay(trace))
+        replay.grow(trace)
+        options = self.switches.on - self.switches.for_console().on
+        return ReferenceFrame(self, number, replay.frame(trace.prologue + number, options, progress))
+
+    def _counted_from_0(self, number: int) -> int:
         if not -len(self) <= operator.index(number) < len(self):
             raise IndexError(f"there is no frame {number}; the frames are 0 to {len(self) - 1}")
-        number = int(number) % len(self)
-        return Frame(self, number, self.replay.frame(self.trace.prologue + number, progress))
+        return int(number) % len(self)
 
     def counters(self, stop: int | None = None, progress: Progress = no_progress) -> dict[str, np.ndarray]:
         """Each counter for the frames before `stop`, or for all. A later call goes on from where this one got to."""
@@ -100,8 +120,9 @@ class Capture(Sequence[Frame]):
 
     def with_trace(self, longer: Trace) -> Capture:
         """The same capture on a trace that has grown. Checkpoints are kept, unless its last frame was unfinished."""
-        ended_early = self.trace.info.unfinished
-        return replace(self, trace=longer, _replays=_new_replays() if ended_early else self._replays)
+        if self.trace.info.unfinished:
+            return replace(self, trace=longer, _replays=_new_replays(), _references={})
+        return replace(self, trace=longer)
 
     def why_inapplicable(self, switch: str) -> str | None:
         """Why flipping a switch cannot change anything here, or None if it may."""

@@ -19,6 +19,7 @@ from dcinspect.core.trace.call import Call
 
 if TYPE_CHECKING:
     from dcinspect.core.capture import Capture
+    from dcinspect.core.frame.reference import ReferenceFrame
     from dcinspect.core.pvr2.history import Fragment
 
 
@@ -48,6 +49,11 @@ class Frame:
     def counters(self) -> dict[str, int]:
         counters = self.log.counters | usage_counters([render_pass.scene.usage for render_pass in self.passes])
         return {name: counters[name] for name in COUNTERS}
+
+    @cached_property
+    def reference(self) -> ReferenceFrame:
+        """The same calls as desktop OpenGL draws them."""
+        return self.capture.reference(self.number)
 
     def _gl_error(self, index: int) -> GlError:
         code, call = self.log.errors[index].item()
