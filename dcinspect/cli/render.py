@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from dcinspect.cli.options import FRAME_OPTION, PATH, Replay, check_png_output, load_frame, replay_options
+from dcinspect.core.analysis.views import CONSOLE, VIEWS
 from dcinspect.core.errors import InputError
 from dcinspect.core.files import atomic_write
 
@@ -16,9 +17,17 @@ from dcinspect.core.files import atomic_write
 @FRAME_OPTION
 @click.option("-o", "--output", type=PATH, required=True, metavar="OUT.png", help="The picture to write.")
 @click.option("--pass", "pass_number", type=int, default=-1, metavar="N", help="The pass, from 0. Default: the last.")
+@click.option(
+    "--view",
+    type=click.Choice(list(VIEWS)),
+    default=CONSOLE,
+    help=" ".join(f"{view.name}: {view.summary}" for view in VIEWS.values()),
+)
 @click.option("--dither", is_flag=True, help="Dither to RGB565, as the console's framebuffer holds it.")
 @replay_options
-def render(file: Path, frame: int | None, output: Path, pass_number: int, dither: bool, replay: Replay) -> None:
+def render(
+    file: Path, frame: int | None, output: Path, pass_number: int, view: str, dither: bool, replay: Replay
+) -> None:
     """Save the picture of one frame of FILE."""
     from PIL import Image
 
@@ -30,6 +39,6 @@ def render(file: Path, frame: int | None, output: Path, pass_number: int, dither
     if not -len(passes) <= pass_number < len(passes):
         choice = f"its passes are 0 to {len(passes) - 1}" if passes else "it renders nothing"
         raise InputError(f"there is no pass {pass_number}; {choice}", file, f"frame {shown.number}")
-    image = passes[pass_number].image
+    image = VIEWS[view].image(passes[pass_number])
     with atomic_write(output) as png:
         Image.fromarray(unpack565(pack565(image, dither=True)) if dither else image).save(png, "PNG")

@@ -34,9 +34,19 @@ def console_image(render_pass: RenderPass) -> np.ndarray:
     return render_pass.image
 
 
+def reference_image(render_pass: RenderPass) -> np.ndarray:
+    return render_pass.frame.reference.passes[render_pass.index].image
+
+
 VIEWS = {
     view.name: view
     for view in (
         View(CONSOLE, "PowerVR2", "What the console draws.", f"{__name__}:console_image"),
+        View(
+            REFERENCE,
+            "Reference (rlsw)",
+            "What the program asked for, as a PC draws it.",
+            f"{__name__}:reference_image",
+        ),
     )
-}  # fmt: skip
+}

@@ -1,6 +1,6 @@
 """Set-up: polygons, axis-aligned quads, lines, points and clears, each as planes and an outline of trapezoids.
 
-A pixel belongs to a shape if its centre does, with top and left edges inside.
+A pixel belongs to a shape if its centre does, with left and bottom edges inside, as on llvmpipe.
 """
 
 from typing import Any
@@ -25,8 +25,13 @@ _COLOR_LANES = 0b1111
 
 
 @inlined
-def _first_pixel(coordinate: Any) -> int:
-    return i64(np.ceil(coordinate - HALF))
+def _first_column(x: Any) -> int:
+    return i64(np.ceil(x - HALF))
+
+
+@inlined
+def _first_row(y: Any) -> int:
+    return i64(np.floor(y + HALF))
 
 
 @inner
@@ -77,7 +82,7 @@ def _set_edge(context: Record, edge: Record, upper: int, lower: int) -> None:
 def _descend(outline: np.ndarray, count: int, edge: tuple[int, int], step: int, row: int) -> tuple[int, int]:
     """The edge of one side that crosses a row. A later corner is below it, so the walk ends."""
     upper, lower = edge
-    while _first_pixel(outline[lower, Y]) <= row:
+    while _first_row(outline[lower, Y]) <= row:
         upper, lower = lower, lower + step - count if lower + step >= count else lower + step
     return upper, lower
 
@@ -91,8 +96,8 @@ def add_shape(context: Record, count: int, clockwise: bool, primitive: int) -> N
     for index in range(1, count):
         least_x, most_x = min(least_x, outline[index, X]), max(most_x, outline[index, X])
         highest, most_y = index if outline[index, Y] < outline[highest, Y] else highest, max(most_y, outline[index, Y])
-    row, stop = max(_first_pixel(outline[highest, Y]), box[TOP]), min(_first_pixel(most_y), box[BOTTOM])
-    if row >= stop or max(_first_pixel(least_x), box[LEFT]) >= min(_first_pixel(most_x), box[RIGHT]):
+    row, stop = max(_first_row(outline[highest, Y]), box[TOP]), min(_first_row(most_y), box[BOTTOM])
+    if row >= stop or max(_first_column(least_x), box[LEFT]) >= min(_first_column(most_x), box[RIGHT]):
         return
     if filled.shapes + 1 == layout.MAX_PRIMITIVES or filled.trapezoids + count > layout.MAX_TRAPEZOIDS:
         filled.overflowed = True
@@ -103,7 +108,7 @@ def add_shape(context: Record, count: int, clockwise: bool, primitive: int) -> N
         right = _descend(outline, count, right, 1 if clockwise else count - 1, row)
         piece = context.trapezoids[filled.trapezoids]
         piece.top, piece.shape = row, filled.shapes
-        row = min(_first_pixel(min(outline[left[1], Y], outline[right[1], Y])), stop)
+        row = min(_first_row(min(outline[left[1], Y], outline[right[1], Y])), stop)
         piece.bottom = row
         _set_edge(context, piece.left, left[0], left[1])
         _set_edge(context, piece.right, right[0], right[1])
