@@ -13,7 +13,7 @@ from dcinspect.core.opening import read_trace
 from dcinspect.core.trace.call import Call
 from dcinspect.core.trace.dctrace.reader import with_elf
 
-SH4, MINGW = "sh4-linux-gnu-gcc", "x86_64-w64-mingw32-gcc"
+SH4, MINGW, OBJDUMP = "sh4-linux-gnu-gcc", "x86_64-w64-mingw32-gcc", "x86_64-w64-mingw32-objdump"
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_the_recorder_is_clean_c99_with_under_256_kib_of_buffers(workshop, cc):
 
 @pytest.mark.parametrize("transport", ["-DDCTRACE_SERIAL", '-DDCTRACE_FILE="game.dctrace"'])
 def test_an_sh4_build_records_the_same_frames_and_lines(workshop, run, tmp_path, frames_of, plain, transport):
-    flags = "-ffreestanding -D_arch_dreamcast -U__linux__"
+    flags = "-ffreestanding -ffunction-sections -D_arch_dreamcast -U__linux__"
     sources = ("game.c", "stub_gl.c", "stub_console.c", "sh4_libc.c")
     objects = [workshop.compile("dctrace.c", f"{flags} {transport}", SH4)]
     objects += [workshop.compile(source, flags, SH4) for source in sources]
@@ -103,21 +103,28 @@ def test_a_mingw_programs_dll_calls_reach_the_wrappers(workshop):
     objects = [workshop.compile(source, "", MINGW, False) for source in ("game.c", "dctrace.c")]
     assert "U __imp_glBegin" in workshop.tool("x86_64-w64-mingw32-nm", objects[0])
     program = workshop.link(*objects, "-lopengl32", cc=MINGW, name="game.exe")
-    code = workshop.tool("x86_64-w64-mingw32-objdump", "--disassemble=draw_player", program)
+    code = workshop.tool(OBJDUMP, "--disassemble=draw_player", program)
     called = re.findall(r"<(\w*gl[A-Z]\w+)>", code)
     assert len(called) == 11 and all(name.startswith("__wrap___imp_") for name in called)
-    symbols = {
-        name: int(at, 16)
-        for at, name in re.findall(r"(\w+) \w (\w+)\n", workshop.tool("x86_64-w64-mingw32-nm", program))
-    }
-    for pointer, target in (("__wrap___imp_glBegin", "__wrap_glBegin"), ("real_glBegin", "glBegin")):
-        span = f"--start-address={symbols[pointer]}", f"--stop-address={symbols[pointer] + 8}"
-        words = (
-            workshop.tool("x86_64-w64-mingw32-objdump", "-s", "-j", ".data", *span, program)
-            .splitlines()[-1]
-            .split()[1:3]
-        )
-        assert int.from_bytes(bytes.fromhex("".join(words)), "little") == symbols[target]
+    listed = re.findall(r"(\w+) \w (\w+)\n", workshop.tool("x86_64-w64-mingw32-nm", program))
+    symbols = {name: int(address, 16) for address, name in listed}
+    at = symbols["__wrap___imp_glBegin"]
+    data = workshop.tool(OBJDUMP, "-s", "-j", ".data", f"--start-address={at}", f"--stop-address={at + 8}", program)
+    pointer = bytes.fromhex("".join(data.splitlines()[-1].split()[1:3]))
+    assert int.from_bytes(pointer, "little") == symbols["__wrap_glBegin"]
+    assert f"${symbols['glBegin']:#x}," in workshop.tool(OBJDUMP, "--disassemble=address_of___real_glBegin", program)
+
+
+@pytest.mark.parametrize("flags", ["", "-O2 -flto"])
+def test_a_mingw_program_records_under_wine(workshop, run, frames_of, plain, monkeypatch, flags):
+    wine = workshop.need("wine")
+    for name, value in (("PREFIX", workshop.folder / "wine"), ("DEBUG", "-all"), ("DLLOVERRIDES", "mscoree,mshtml=")):
+        monkeypatch.setenv(f"WINE{name}", str(value))
+    objects = [workshop.compile(source, flags, MINGW) for source in ("game.c", "dctrace.c")]
+    library = workshop.archive(workshop.compile("stub_gl.c", "", MINGW))
+    program = workshop.link(*objects, library, *flags.split(), cc=MINGW, name="game.exe")
+    done = run(wine, program)
+    assert (frames_of(done.trace()), done.out.replace(b"\r", b"")) == plain
 
 
 def test_a_console_build_takes_its_options_from_definitions(workshop, run, tmp_path, frames_of, plain):

@@ -27,7 +27,7 @@ def _type_of(parameter: Parameter) -> str:
 
 class FileTable:
     def __init__(self, layouts: list[Any]) -> None:
-        matches = [_match(texts(layout, "a call's layout")) for layout in layouts]
+        matches = [match_layout(texts(layout, "a call's layout")) for layout in layouts]
         self._opcodes = np.array([spec.opcode for spec, _ in matches], np.uint16)
         self.words = np.array([len(places) for _, places in matches], np.uint32)
         self._specs = [spec for spec, _ in matches]
@@ -51,7 +51,7 @@ class FileTable:
         return Chunk(ours.ops, args, stored.sites)
 
 
-def _match(layout: tuple[str, ...]) -> tuple[CallSpec, list[int]]:
+def match_layout(layout: tuple[str, ...]) -> tuple[CallSpec, list[int]]:
     """Our call of that name, and where each of the stored words goes among its words."""
     name, *stored = layout or ("",)
     if name not in BY_NAME:

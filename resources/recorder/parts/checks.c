@@ -3,7 +3,7 @@
 #define SH4ZAM_ALIGNMENT 8 /* Its aligned loaders move two floats at a time. */
 #define MAX_MISALIGNED 16
 
-IF_LINKED(rlGetVersion, int rlGetVersion(void));
+OPTIONAL(rlGetVersion, int rlGetVersion(void));
 
 static uint32_t gl_begins; /* Recorded or not. */
 
@@ -41,7 +41,7 @@ static void check_first_frame(void)
 {
     if (!gl_seen) {
         say("no GL call of the first frame reached the recorder. If the program made some, link it with -fno-lto");
-    } else if (rlGetVersion != NULL && !raylib_seen) {
+    } else if (LINKED(rlGetVersion) != NULL && !raylib_seen) {
         say("raylib is linked, but only GL calls reach the recorder. If the program uses raylib, link with -fno-lto");
         put_fact("raylib_unseen=1");
     }

@@ -2,7 +2,7 @@
 
 #define GLDC_TEXTURES 1088
 
-IF_LINKED(GLDC_VERSION, extern const char *GLDC_VERSION);
+OPTIONAL(GLDC_VERSION, extern const char *GLDC_VERSION);
 
 /* A desktop program may call both glKosSwapBuffers and its window's swap to end one frame. */
 static void record_swap(int by_window)
@@ -38,7 +38,7 @@ OPTIONAL_WRAPPER(void *, glKosTextureData, (unsigned texture))
 static void describe_gldc(void)
 {
     if (HAS_REAL(glKosTextureData)) put_fact("gldc=fork");
-    else if (DCTRACE_CONSOLE || &GLDC_VERSION != NULL) put_fact("gldc=stock");
+    else if (DCTRACE_CONSOLE || LINKED(GLDC_VERSION) != NULL) put_fact("gldc=stock");
 }
 
 /* The id of the texture whose memory this is, or 0. */

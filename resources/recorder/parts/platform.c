@@ -61,25 +61,30 @@ static void say(const char *format, ...)
 /* WRAPPER(type, name, (parameters)) begins the function that the linker puts in the place of `name`, and REAL(name)
  * is the library's own. A program may lack the library of any wrapper that it does not call, and must still link.
  * OPTIONAL_WRAPPER is for a function that may be missing even when it is called: test HAS_REAL(name) first.
- * IF_LINKED declares a symbol that is not wrapped, and whose address is NULL unless a library has it. */
+ * OPTIONAL declares any other such symbol, and LINKED(name) is its address or NULL. */
 #ifdef _WIN32
 
 /* The linker keeps every function here, so the reference is a weak alias: it draws the function out of an archive,
- * and is NULL if no library has it. Programs call a DLL's functions through __imp_ pointers, which are wrapped too. */
-#define WEAK_ALIAS(alias, name) __asm__(".weak " #alias "\n.set " #alias ", " #name)
-#define IF_LINKED(name, declaration)  \
-    WEAK_ALIAS(dctrace_##name, name); \
-    __attribute__((weak)) declaration __asm__("dctrace_" #name)
+ * and is NULL if no library has it. The alias is made where it is used, since -flto splits a file into several. */
+#define OPTIONAL(name, declaration)                                            \
+    __attribute__((noipa)) static uintptr_t address_of_##name(void)            \
+    {                                                                          \
+        uintptr_t address;                                                     \
+        __asm__(".weak dctrace_" #name "\n.set dctrace_" #name ", " #name "\n" \
+                "movabs $dctrace_" #name ", %0" : "=r"(address));              \
+        return address;                                                        \
+    }                                                                          \
+    declaration
+#define LINKED(name) ((__typeof__(&name))address_of_##name())
+
+/* Programs call a DLL's functions through __imp_ pointers, which are wrapped too. */
 #define WRAPPER(type, name, parameters)                                          \
-    WEAK_ALIAS(dctrace_real_##name, __real_##name);                              \
-    type dctrace_real_##name parameters;                                         \
-    static type(*volatile real_##name) parameters = dctrace_real_##name;         \
+    OPTIONAL(__real_##name, type __real_##name parameters);                      \
     type __wrap_##name parameters;                                               \
     __attribute__((used)) type(*__wrap___imp_##name) parameters = __wrap_##name; \
     __attribute__((used, noinline)) type __wrap_##name parameters
 #define OPTIONAL_WRAPPER WRAPPER
-#define HAS_REAL(name) (real_##name != NULL)
-#define REAL(name) (require(HAS_REAL(name), #name), real_##name)
+#define REAL(name) (require(HAS_REAL(name), #name), LINKED(__real_##name))
 
 static void require(int linked, const char *name)
 {
@@ -91,20 +96,23 @@ static void require(int linked, const char *name)
 
 #else
 
+#define OPTIONAL(name, declaration) __attribute__((weak)) declaration
+#define LINKED(name) (&name)
+
 /* A weak reference would not draw the function out of an archive. So it is strong, and --gc-sections drops it along
  * with the wrapper's section when nothing calls that. */
 #define WRAPPER(type, name, parameters) \
     type __real_##name parameters;      \
     type __wrap_##name parameters;      \
     __attribute__((used, noinline, visibility("hidden"), section(".text.dctrace." #name))) type __wrap_##name parameters
-#define OPTIONAL_WRAPPER(type, name, parameters)         \
-    __attribute__((weak)) type __real_##name parameters; \
+#define OPTIONAL_WRAPPER(type, name, parameters)            \
+    OPTIONAL(__real_##name, type __real_##name parameters); \
     WRAPPER(type, name, parameters)
-#define IF_LINKED(name, declaration) __attribute__((weak)) declaration
-#define HAS_REAL(name) (__real_##name != NULL)
 #define REAL(name) __real_##name
 
 #endif
+
+#define HAS_REAL(name) (LINKED(__real_##name) != NULL)
 
 /* GLdc's own calls are always there on a console. Elsewhere they may only be recorded. */
 #if DCTRACE_CONSOLE

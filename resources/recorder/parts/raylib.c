@@ -47,14 +47,17 @@ typedef struct {
 
 #define RL_OPENGL_11 1
 
-IF_LINKED(raylib_version, extern const char *raylib_version);
-IF_LINKED(dcMeshHasStripData, int dcMeshHasStripData(Mesh mesh));
+#ifdef ASSUMED_RAYLIB
+OPTIONAL(raylib_version, extern const char *raylib_version);
+#endif
+OPTIONAL(dcMeshHasStripData, int dcMeshHasStripData(Mesh mesh));
 
 static void check_raylib_version(void)
 {
 #ifdef ASSUMED_RAYLIB
-    if (&raylib_version != NULL && strcmp(raylib_version, ASSUMED_RAYLIB) != 0) {
-        say("this is raylib %s: compile dctrace.c with the folder of its raylib.h on the include path", raylib_version);
+    const char *version = LINKED(raylib_version) != NULL ? *LINKED(raylib_version) : ASSUMED_RAYLIB;
+    if (strcmp(version, ASSUMED_RAYLIB) != 0) {
+        say("this is raylib %s: compile dctrace.c with the folder of its raylib.h on the include path", version);
         exit(EXIT_FAILURE);
     }
 #endif
@@ -64,7 +67,7 @@ static void check_raylib_version(void)
 static void check_raylib_reaches_us(uint64_t calls_before)
 {
     if (calls_seen != calls_before || !is_recording()) return;
-    if (rlGetVersion != NULL && rlGetVersion() != RL_OPENGL_11) {
+    if (LINKED(rlGetVersion) != NULL && LINKED(rlGetVersion)() != RL_OPENGL_11) {
         say("raylib must be built with GRAPHICS_API_OPENGL_11; nothing is recorded");
     } else {
         say("raylib's GL calls bypass the wrappers, so nothing is recorded. Link libraylib.a, with -fno-lto");
@@ -76,7 +79,7 @@ WRAPPER(void, InitWindow, (int width, int height, const char *title))
 {
     check_raylib_version();
     Scope outer = enter_raylib(CALLER, "InitWindow", IN_RAYLIB);
-    put_fact("raylib=%s", dcMeshHasStripData != NULL ? "fork" : "stock");
+    put_fact("raylib=%s", LINKED(dcMeshHasStripData) != NULL ? "fork" : "stock");
     put_fact("window=%dx%d", width, height);
     uint64_t calls_before = calls_seen;
     loading_default_font = 1;

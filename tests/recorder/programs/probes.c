@@ -97,6 +97,7 @@ int main(int count, char **arguments)
 {
 #define PROBE(name) \
     if (count > 1 && strcmp(arguments[1], #name) == 0) name();
-    PROBE(crash) PROBE(capture) PROBE(both_swaps) PROBE(heavy) PROBE(desktop_only) PROBE(dreamcast_only) PROBE(misaligned)
+    PROBE(crash) PROBE(capture) PROBE(both_swaps) PROBE(heavy)
+    PROBE(desktop_only) PROBE(dreamcast_only) PROBE(misaligned)
     return 0;
 }

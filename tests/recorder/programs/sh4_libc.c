@@ -18,7 +18,13 @@ long write(int file, const void *data, size_t size) { return system_call(WRITE, 
 int close(int file) { return system_call(CLOSE, file, 0, 0); }
 
 size_t strlen(const char *text) { return *text ? 1 + strlen(text + 1) : 0; }
-int strncmp(const char *a, const char *b, size_t n) { return !n ? 0 : *a != *b || !*a ? *a - *b : strncmp(a + 1, b + 1, n - 1); }
+
+int strncmp(const char *a, const char *b, size_t count)
+{
+    while (count && *a && *a == *b) a++, b++, count--;
+    return count ? *a - *b : 0;
+}
+
 int strcmp(const char *a, const char *b) { return strncmp(a, b, -1); }
 
 void *memcpy(void *to, const void *from, size_t size)

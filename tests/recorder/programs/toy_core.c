@@ -45,5 +45,13 @@ void InitWindow(int width, int height, const char *title)
 }
 
 void ClearBackground(Color color) { flush(), glClear(GL_COLOR_BUFFER_BIT); }
-void BeginMode2D(Camera2D camera) { flush(), glLoadIdentity(), glTranslatef(camera.offset.x, 0, 0), glEnable(GL_DEPTH_TEST); }
+
+void BeginMode2D(Camera2D camera)
+{
+    flush();
+    glLoadIdentity();
+    glTranslatef(camera.offset.x, 0, 0);
+    glEnable(GL_DEPTH_TEST);
+}
+
 void EndDrawing(void) { flush(), glfwSwapBuffers(0); }

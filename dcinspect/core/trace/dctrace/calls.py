@@ -8,7 +8,7 @@ import numpy as np
 
 from dcinspect.core.errors import InputError
 from dcinspect.core.trace.dctrace.layout import SITE_OPCODE, padded
-from dcinspect.core.trace.layouts import FileTable
+from dcinspect.core.trace.layouts import FileTable, match_layout
 from dcinspect.core.trace.trace import Chunk
 
 _OPCODES = 256
@@ -34,7 +34,7 @@ class CallNames:
         for opcode, text in enumerate(layouts, SITE_OPCODE + 1):
             layout = text.decode(errors="replace").split(",")
             try:
-                FileTable([layout])
+                match_layout(tuple(layout))
             except InputError as error:
                 self._refusals[opcode] = error
             else:
