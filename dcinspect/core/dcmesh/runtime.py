@@ -143,6 +143,11 @@ class MeshRuntime:
         link = self._link(mesh)
         return link and replace(link[0].submeshes[link[1]], vertices=link[0].vertices(link[1]))
 
+    def colors_synced(self, mesh: int) -> bool:
+        """Whether UploadMesh has put the mesh's own colours in its strips."""
+        link = self._link(mesh)
+        return link is not None and link[1] in link[0].edits and link[0].edits[link[1]].colors_synced
+
     def _link(self, mesh: int) -> tuple[_Entry, int] | None:
         handle = self.handles.get(mesh)
         if handle is None or (entry := self._registry[handle >> 8 & 0xFF]) is None:

@@ -14,10 +14,13 @@ from dcinspect.core.frame.primitive import Primitive
 from dcinspect.core.frame.render_pass import RenderPass
 from dcinspect.core.frame.rows import Calls, Rows
 from dcinspect.core.gldc.events import Event
+from dcinspect.core.pvr2.header import TEXTURE
 from dcinspect.core.replay.replay import FrameLog, usage_counters
 from dcinspect.core.trace.call import Call
 
 if TYPE_CHECKING:
+    from dcinspect.core.analysis.cost import FrameCost
+    from dcinspect.core.analysis.findings.finding import Finding
     from dcinspect.core.capture import Capture
     from dcinspect.core.frame.reference import ReferenceFrame
     from dcinspect.core.pvr2.history import Fragment
@@ -54,6 +57,36 @@ class Frame:
     def reference(self) -> ReferenceFrame:
         """The same calls as desktop OpenGL draws them."""
         return self.capture.reference(self.number)
+
+    @cached_property
+    def header_words(self) -> np.ndarray:
+        """For each submission, the four words of the header in effect for it; -1 where it made no strip or had none."""
+        words = np.full((len(self.submissions), TEXTURE + 1), -1)
+        for render_pass in self.passes:
+            strips = render_pass.scene.strips[render_pass.scene.strips["header"] >= 0]
+            words[render_pass.record_submission[strips["last"]]] = render_pass.ta[strips["header"], : TEXTURE + 1]
+        return words
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """What is wrong or slow here: errors, then warnings, then advice by its estimated saving."""
+        from dcinspect.core.analysis.findings.search import find
+
+        return find(self)
+
+    @cached_property
+    def cost(self) -> FrameCost:
+        """Estimated SH4 and PowerVR2 time, with the user's coefficients."""
+        from dcinspect.core.analysis.cost import FrameCost
+        from dcinspect.core.analysis.cost_table import user_costs
+
+        return FrameCost(self, user_costs())
+
+    def replayed_with(self, **fixes: bool) -> Frame:
+        """This frame alone under other switches, from the state that it really began in. It needs no seek."""
+        capture = self.capture
+        number, other = capture.trace.prologue + self.number, capture.with_fixes(**fixes)
+        return Frame(other, self.number, capture.replay.frame_under(number, other.switches))
 
     def _gl_error(self, index: int) -> GlError:
         code, call = self.log.errors[index].item()

@@ -103,7 +103,7 @@ class Driver:
         state, current, palettes = self._state, self.store.state, self.store.memory.palettes
         if state.queued_fog:
             registers = fog.write_request(state.fog_registers, state.queued_fog)
-            self.journal.fog_step(FogStep.APPLIED, state.queued_by, registers)
+            self.journal.fog_step(FogStep.APPLIED, state.queued_by, state.fog_registers, registers)
             self._state = state = replace(state, fog_registers=registers, queued_fog=None)
         reference = int(current["alpha_reference"])
         return Registers(
@@ -133,13 +133,13 @@ class Driver:
             self._write_fog(fog.write_request(state.fog_registers, request))
             return
         if state.queued_fog:
-            journal.fog_step(FogStep.LOST, state.queued_by, state.fog_registers)
-        journal.fog_step(FogStep.QUEUED, journal.call, state.fog_registers)
+            journal.fog_step(FogStep.LOST, state.queued_by, state.fog_registers, state.fog_registers)
+        journal.fog_step(FogStep.QUEUED, journal.call, state.fog_registers, state.fog_registers)
         self._state = replace(state, queued_fog=request, queued_by=journal.call)
 
     def _write_fog(self, registers: fog.FogRegisters) -> None:
+        self.journal.fog_step(FogStep.WRITTEN, self.journal.call, self._state.fog_registers, registers)
         self._state = replace(self._state, fog_registers=registers)
-        self.journal.fog_step(FogStep.WRITTEN, self.journal.call, registers)
 
     def _start_or_stop(self, name: str, args: tuple[Any, ...]) -> None:
         state, current, memory = self._state, self.store.state, self.store.memory

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
@@ -28,6 +29,8 @@ class MemoryChange(NamedTuple):
     texture: int
     address: int
     size: int
+    alters: Callable[[], bool]
+    """Whether it may have changed what was there. Uploading the same image again does not."""
 
 
 class FogStep(Enum):
@@ -46,8 +49,8 @@ class FogEntry(NamedTuple):
     call: int
     """The call at which the step happened."""
     render_pass: int
-    registers: FogRegisters
-    """The fog registers afterwards."""
+    before: FogRegisters
+    after: FogRegisters
 
 
 @dataclass
@@ -76,8 +79,8 @@ class Journal:
     def note(self, kind: Event, first: int = 0, second: int = 0) -> None:
         note(self.context, kind, first, second)
 
-    def changed(self, change: Change, texture: int, address: int, size: int) -> None:
-        self.memory.append(MemoryChange(self.call, self.render_pass, change, texture, address, size))
+    def changed(self, change: Change, texture: int, address: int, size: int, alters: Callable[[], bool]) -> None:
+        self.memory.append(MemoryChange(self.call, self.render_pass, change, texture, address, size, alters))
 
-    def fog_step(self, step: FogStep, request: int, registers: FogRegisters) -> None:
-        self.fog.append(FogEntry(step, request, self.call, self.render_pass, registers))
+    def fog_step(self, step: FogStep, request: int, before: FogRegisters, after: FogRegisters) -> None:
+        self.fog.append(FogEntry(step, request, self.call, self.render_pass, before, after))

@@ -105,7 +105,7 @@ class TextureStore:
     def release(self, texture: TextureObject) -> TextureObject:
         if not texture.address:
             return texture
-        self.journal.changed(Change.FREE, texture.id, texture.address, texture.size)
+        self.journal.changed(Change.FREE, texture.id, texture.address, texture.size, lambda: True)
         self.memory = replace(self.memory, allocator=self.memory.allocator.release(texture.address))
         return self.put(replace(texture, address=0, size=0))
 
@@ -149,5 +149,7 @@ class TextureStore:
         self, change: Change, texture: int, address: int, content: Content, size: int, rows: int = 1, pitch: int = 0
     ) -> None:
         """Write `rows` of `size` bytes each."""
-        self.memory = replace(self.memory, vram=self.memory.vram.written(address, content, size, rows, pitch))
-        self.journal.changed(change, texture, address, size + (rows - 1) * pitch)
+        old, span = self.memory.vram, (address, max(size + (rows - 1) * pitch, 0))
+        new = old.written(address, content, size, rows, pitch)
+        self.memory = replace(self.memory, vram=new)
+        self.journal.changed(change, texture, *span, lambda: old.version(*span) != new.version(*span))

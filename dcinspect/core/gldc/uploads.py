@@ -269,8 +269,8 @@ class Uploads:
             -1, entry_bytes
         )
         owner = store.bound.id if target == gl.TEXTURE_2D else -1 - shared
-        store.memory = replace(store.memory, palettes=store.memory.palettes.with_table(owner, colors))
-        bank = store.memory.palettes.bank_of(owner)
+        old, new = store.memory.palettes, store.memory.palettes.with_table(owner, colors)
+        store.memory, bank = replace(store.memory, palettes=new), new.bank_of(owner)
         if target == gl.TEXTURE_2D:
             row = store.state.textures[owner]
             row["has_palette"], row["bank_bits"] = True, bank.bits if bank else NO_BANK_BITS
@@ -278,7 +278,9 @@ class Uploads:
             store.state.bank_bits[shared] = bank.bits if bank else NO_BANK_BITS
         if bank is None:
             raise GlFailure(gl.INVALID_OPERATION, "no palette bank is free")
-        self._journal.changed(Change.PALETTE, max(owner, 0), bank.first, table.width)
+        self._journal.changed(
+            Change.PALETTE, max(owner, 0), bank.first, table.width, lambda: old.entries != new.entries
+        )
         mark_texture_dirty(self._journal.context)
 
     def generate_mipmaps(self, target: int) -> None:

@@ -22,7 +22,7 @@ _TA = "fpgadc/dreamcast-tests, ta-tests/PIPELINE_SHAPE.md (measured)"
 _TSP = "polly2-rtl's TSP specification, section 21, from the console test timemeas"
 
 
-def _coefficient(default: float, meaning: str, source: str) -> Any:
+def coefficient(default: float, meaning: str, source: str) -> Any:
     return field(default=default, metadata={"meaning": meaning, "source": source})
 
 
@@ -30,25 +30,25 @@ def _coefficient(default: float, meaning: str, source: str) -> Any:
 class Coefficients:
     """Each field's metadata has its "meaning" and its "source"."""
 
-    clock_hz: float = _coefficient(100e6, "The core's clock", "The PowerVR2's specification")
-    triangle: float = _coefficient(16, "Clocks to test a triangle in a tile", _CORE)
-    culled_triangle: float = _coefficient(15, "Clocks for a culled triangle in a tile", _CORE)
-    extra_row: float = _coefficient(1, "Clocks for each of a triangle's rows past 16", _CORE)
-    sorting_pass: float = _coefficient(1, "Share of a sorted list that is tested again for each layer", "A guess")
-    background: float = _coefficient(1177, "Clocks to shade a whole tile of background", _CORE)
-    write_out: float = _coefficient(1045, "Clocks to write a tile out in 16 bits", _CORE)
-    plain_pixel: float = _coefficient(1.01, "Clocks for an untextured or point-sampled pixel", _TSP)
-    bilinear_pixel: float = _coefficient(1.11, "Clocks for a bilinear pixel, twiddled", _TSP)
-    mipmapped_pixel: float = _coefficient(1.37, "Clocks for a bilinear pixel, mipmapped", _TSP)
-    not_twiddled_pixel: float = _coefficient(2.07, "Clocks for a bilinear pixel, not twiddled", _TSP)
-    palette_8888_pixel: float = _coefficient(2.0, "Clocks for a pixel with an 8888 palette", _TSP)
-    untextured_set_up: float = _coefficient(39, "Clocks to set up a visible untextured triangle", _TSP)
-    textured_set_up: float = _coefficient(48, "Clocks to set up a visible textured triangle", _TSP)
-    punch_through_set_up: float = _coefficient(58, "Clocks to set up a visible PT triangle", _TSP)
-    run: float = _coefficient(4, "Clocks to start a run of pixels along a row", _TSP)
-    piece_ns: float = _coefficient(69, "Nanoseconds for the tile accelerator to take a piece of a strip", _TA)
-    word_ns: float = _coefficient(10.5, "Nanoseconds for it to store a word", _TA)
-    entry_ns: float = _coefficient(19, "Nanoseconds for it to list a piece in one more tile", _TA)
+    clock_hz: float = coefficient(100e6, "The core's clock", "The PowerVR2's specification")
+    triangle: float = coefficient(16, "Clocks to test a triangle in a tile", _CORE)
+    culled_triangle: float = coefficient(15, "Clocks for a culled triangle in a tile", _CORE)
+    extra_row: float = coefficient(1, "Clocks for each of a triangle's rows past 16", _CORE)
+    sorting_pass: float = coefficient(1, "Share of a sorted list that is tested again for each layer", "A guess")
+    background: float = coefficient(1177, "Clocks to shade a whole tile of background", _CORE)
+    write_out: float = coefficient(1045, "Clocks to write a tile out in 16 bits", _CORE)
+    plain_pixel: float = coefficient(1.01, "Clocks for an untextured or point-sampled pixel", _TSP)
+    bilinear_pixel: float = coefficient(1.11, "Clocks for a bilinear pixel, twiddled", _TSP)
+    mipmapped_pixel: float = coefficient(1.37, "Clocks for a bilinear pixel, mipmapped", _TSP)
+    not_twiddled_pixel: float = coefficient(2.07, "Clocks for a bilinear pixel, not twiddled", _TSP)
+    palette_8888_pixel: float = coefficient(2.0, "Clocks for a pixel with an 8888 palette", _TSP)
+    untextured_set_up: float = coefficient(39, "Clocks to set up a visible untextured triangle", _TSP)
+    textured_set_up: float = coefficient(48, "Clocks to set up a visible textured triangle", _TSP)
+    punch_through_set_up: float = coefficient(58, "Clocks to set up a visible PT triangle", _TSP)
+    run: float = coefficient(4, "Clocks to start a run of pixels along a row", _TSP)
+    piece_ns: float = coefficient(69, "Nanoseconds for the tile accelerator to take a piece of a strip", _TA)
+    word_ns: float = coefficient(10.5, "Nanoseconds for it to store a word", _TA)
+    entry_ns: float = coefficient(19, "Nanoseconds for it to list a piece in one more tile", _TA)
 
 
 MEASURED = Coefficients()

@@ -89,16 +89,21 @@ class Replay:
     def frame(self, frame: int, progress: Progress = no_progress) -> FrameLog:
         return self._logs.get(frame, lambda: self._log(frame, progress))
 
-    def _log(self, frame: int, progress: Progress) -> FrameLog:
-        start, scenes = self.checkpoint(frame, progress), []
+    def frame_under(self, frame: int, switches: Switches) -> FrameLog:
+        """One frame under other switches, from this replay's checkpoint. They must not move memory."""
+        return self._log(frame, no_progress, replace(self.program, switches=switches))
+
+    def _log(self, frame: int, progress: Progress, other: Program | None = None) -> FrameLog:
+        program, start, scenes = other or self.program, self.checkpoint(frame, progress), []
 
         def keep(scene: SentScene) -> None:
             scenes.append(replace(scene, ta=scene.ta.copy(), origins=copied(scene.origins)))
 
-        with borrowed_machine(self.program.switches) as machine:
-            runner = Runner(self.program, machine, start)
+        with borrowed_machine(program.switches) as machine:
+            runner = Runner(program, machine, start)
             journal, context = runner.run(frame, keep), machine.context
-            self._checkpoints.add(frame + 1, runner.checkpoint())
+            if not other:
+                self._checkpoints.add(frame + 1, runner.checkpoint())
             return FrameLog(
                 scenes,
                 runner.counters(),

@@ -1,0 +1,92 @@
+"""Runs the rules on a frame, or on a whole trace."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from dcinspect.core.analysis.findings import batcher, fog, lists, memory, meshes, speed, state, stream, textures, waste
+from dcinspect.core.analysis.findings.finding import RULES, SEVERITIES, Fault, Finding
+from dcinspect.core.analysis.places import place_of
+from dcinspect.core.progress import Progress, no_progress
+
+if TYPE_CHECKING:
+    from dcinspect.core.capture import Capture
+    from dcinspect.core.frame.frame import Frame
+
+RULE_MODULES = (memory, stream, textures, batcher, lists, fog, state, meshes, speed, waste)
+"""Importing a module declares its rules."""
+MOST_FAULTS = 100
+"""Of one rule in one frame."""
+MOST_OVER_TRACE = 5000
+
+
+def find(frame: Frame, severities: Collection[str] = SEVERITIES) -> list[Finding]:
+    findings = []
+    for rule in RULES.values():
+        if rule.severity in severities:
+            alike: dict[tuple[str, str], list[Fault]] = {}
+            for fault in islice(rule.find(frame), MOST_FAULTS):
+                alike.setdefault((fault.message, fault.advice), []).append(fault)
+            findings += [Finding(frame, rule, faults) for faults in alike.values()]
+    return sorted(findings, key=lambda finding: (SEVERITIES.index(finding.severity), -(finding.saving_ms or 0)))
+
+
+@dataclass
+class Recurring:
+    """One code at one place, in whichever frames have it. The text is that of its first frame, or its costliest."""
+
+    code: str
+    severity: str
+    place: str
+    message: str
+    advice: str
+    fix: dict[str, bool]
+    saving_ms: float | None
+    example: int
+    """The frame that the text is from."""
+    frames: list[int] = field(default_factory=list)
+
+
+class TraceFindings:
+    """Findings gathered over frames. It keeps no frame alive."""
+
+    def __init__(self) -> None:
+        self._found: dict[tuple[str, str], Recurring] = {}
+
+    def add(self, findings: Iterable[Finding]) -> None:
+        for each in findings:
+            number = each.frame.number
+            place = place_of(each.frame, each.calls[0].index) if each.calls else ""
+            if len(self._found) >= MOST_OVER_TRACE and (each.code, place) not in self._found:
+                place = "other places"
+            entry = Recurring(
+                each.code, each.severity, place, each.message, each.advice, each.fix, each.saving_ms, number
+            )
+            known = self._found.setdefault((each.code, place), entry)
+            if (each.saving_ms or 0) > (known.saving_ms or 0):
+                entry.frames, self._found[each.code, place] = known.frames, entry
+            if known.frames[-1:] != [number]:
+                known.frames.append(number)
+
+    def scan(
+        self,
+        capture: Capture,
+        frames: range,
+        severities: Collection[str] = SEVERITIES,
+        progress: Progress = no_progress,
+    ) -> TraceFindings:
+        """Add some frames' findings. Errors alone cost little more than counting; the rest render every frame."""
+        for done, number in enumerate(frames):
+            progress(done, len(frames))
+            self.add(find(capture[number], severities))
+        return self
+
+    def listed(self) -> list[Recurring]:
+        """Errors first, and advice by its saving."""
+        return sorted(self._found.values(), key=lambda each: (SEVERITIES.index(each.severity), -(each.saving_ms or 0)))
+
+    def frames_with(self, severity: str) -> list[int]:
+        return sorted({frame for each in self._found.values() if each.severity == severity for frame in each.frames})

@@ -1,0 +1,31 @@
+"""Where in the program calls came from, for grouping: the source line where it was recorded, else the raylib function."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from dcinspect.core.trace.table import CALLS
+
+if TYPE_CHECKING:
+    from dcinspect.core.frame.frame import Frame
+
+
+def places_of(frame: Frame, calls: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """The distinct places' names, and for each call the index of its place."""
+    columns = frame.calls
+    sites, helpers = columns.column(columns.chunk.sites, calls, 0), columns.helper_of(calls)
+    bare = np.where((sites == 0) & (helpers < 0), columns.column(columns.chunk.ops, calls, 0), 0)
+    keys = (sites * (len(frame.capture.trace.strings) + 1) + helpers + 1) * len(CALLS) + bare
+    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    names, merged = np.unique([place_of(frame, call) for call in calls[first].tolist()], return_inverse=True)
+    return names.tolist(), merged[which] if len(calls) else which
+
+
+def place_of(frame: Frame, number: int) -> str:
+    call = frame.call(number)
+    what, source = call.helper or call.name, call.source
+    if source is None:
+        return what
+    return f"{what} at {source.file}:{source.line}" if source.file else f"{what} in {source}"
