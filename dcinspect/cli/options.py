@@ -16,6 +16,7 @@ import click
 
 from dcinspect.core.errors import InputError
 from dcinspect.core.progress import Progress, no_progress
+from dcinspect.core.saving import checked_range
 from dcinspect.core.switches import PROFILES, SWITCHES, Switches
 
 if TYPE_CHECKING:
@@ -99,6 +100,35 @@ def replay_options(command: Callable[..., None]) -> Callable[..., None]:
         command(*args, replay=replay, **rest)
 
     return with_replay
+
+
+Bounds = tuple[int | None, int | None]
+
+
+def _parse_frames(context: click.Context, option: click.Parameter, value: str) -> Bounds:
+    match = re.fullmatch(r"(-?[0-9]{1,10})?:(-?[0-9]{1,10})?", value)
+    if not match:
+        raise click.BadParameter(f"write A:B, such as 100:110 for the ten frames from 100, not {value!r}")
+    start, stop = (int(bound) if bound else None for bound in match.groups())
+    return start, stop
+
+
+FRAMES_OPTION = click.option(
+    "--frames",
+    default=":",
+    metavar="A:B",
+    callback=_parse_frames,
+    help="Only frames A up to, but without, B. Either may be left out, or negative to count from the end.",
+)
+
+
+def frame_range(capture: Capture, bounds: Bounds) -> range:
+    count = len(capture)
+    return checked_range(range(_resolve(bounds[0], 0, count), _resolve(bounds[1], count, count)), capture)
+
+
+def _resolve(bound: int | None, default: int, frames: int) -> int:
+    return default if bound is None else bound + frames if bound < 0 else bound
 
 
 def load_frame(capture: Capture, number: int | None) -> Frame:

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 import click
 import orjson
 
+from dcinspect.core.words import plural
+
 if TYPE_CHECKING:
     from dcinspect.core.capture import Capture
 
@@ -52,10 +54,6 @@ def switches_as_json(capture: Capture) -> dict[str, Any]:
         "fixes": switches.fixes,
         "free_ram": switches.free_ram,
     }
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def headline(capture: Capture) -> str:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dcinspect.cli.options import PATH, Replay, progress_bar, replay_options
-from dcinspect.cli.output import headline, plural, print_csv, print_json, print_table, switches_as_json
+from dcinspect.cli.output import headline, print_csv, print_json, print_table, switches_as_json
 from dcinspect.core.errors import InputError
+from dcinspect.core.words import plural
 
 if TYPE_CHECKING:
     from dcinspect.core.analysis.console_stats import Comparison

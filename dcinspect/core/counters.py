@@ -50,3 +50,5 @@ MODEL_COUNTERS = {
 }
 """What a console does not count."""
 COUNTERS = GLDC_COUNTERS | BATCHER_COUNTERS | MODEL_COUNTERS
+ESTIMATES = {"sh4_ms": "Estimated SH4 time in rlgl and GLdc", "pvr_ms": "Estimated PowerVR2 time"}
+"""Not counters, but a budget can be set on them too."""

@@ -46,7 +46,7 @@ def save_capture(
 
     as_capture = saves_as_capture(path)
     trace, annotations = capture.trace, capture.annotations
-    if frames is not None and _checked(frames, capture) != range(len(capture)):
+    if frames is not None and checked_range(frames, capture) != range(len(capture)):
         from dcinspect.core.replay.prologue import cut_range
 
         trace, annotations = cut_range(trace, frames, capture.switches, progress), _within(annotations, frames)
@@ -56,7 +56,7 @@ def save_capture(
         write_call_log(trace, path, progress)
 
 
-def _checked(frames: range, capture: Capture) -> range:
+def checked_range(frames: range, capture: Capture) -> range:
     if not isinstance(frames, range) or frames.step != 1:
         raise InputError(f"the frames to save must be a range with a step of 1, not {frames!r}", capture.path)
     if not 0 <= frames.start < frames.stop <= len(capture):

@@ -81,7 +81,7 @@ class FrameCost:
         return pixel_clocks(costs)[render_pass.scene.statistics.shading] * 1e3 / costs.clock_hz
 
     def triangle_ms(self, render_pass: RenderPass) -> np.ndarray:
-        """Each triangle's own work. A tile's stages overlap and its background takes time too, so these sum otherwise."""
+        """Each triangle's own work. These do not sum to `pvr_ms`: stages overlap, and the background costs too."""
         scene, costs = render_pass.scene, self.costs.pvr2
         tiles, shaded = (
             np.bincount(scene.bins.triangles, minlength=len(scene.triangles)),

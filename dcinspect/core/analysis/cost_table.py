@@ -20,7 +20,7 @@ _FITTED = (
     "A guess, fitted to the one published figure: 15 to 20 microseconds for a four-vertex immediate submission,"
     " and about 3 ms saved by batching 200 sprites"
 )
-_GUESS = "A guess"
+_GUESS, _OVERRIDDEN = "A guess", "Your costs file"
 
 
 @dataclass(frozen=True)
@@ -60,16 +60,16 @@ class Costs:
             values = getattr(self, section.name)
             for entry in fields(values):
                 value = getattr(values, entry.name)
-                source = entry.metadata["source"] if value == entry.default else "Your costs file"
+                source = entry.metadata["source"] if value == entry.default else _OVERRIDDEN
                 rows.append(CostRow(section.name, entry.name, value, entry.metadata["meaning"], source))
         return rows
 
     def as_toml(self) -> str:
-        """A costs file that overrides nothing until a line is uncommented."""
+        """A costs file with these values. Those that are the defaults are commented out."""
         lines = ["# dcinspect's time estimates. Uncomment a line and change it to override that coefficient."]
         for section, name, value, meaning, source in self.rows():
             lines += [f"\n[{section}]"] * (f"\n[{section}]" not in lines)
-            lines += [f"## {meaning}. {source}.", f"# {name} = {value:g}"]
+            lines += [f"## {meaning}. {source}.", f"{'# ' * (source != _OVERRIDDEN)}{name} = {value:g}"]
         return "\n".join(lines) + "\n"
 
 

@@ -1,4 +1,4 @@
-"""Where in the program calls came from, for grouping: the source line where it was recorded, else the raylib function."""
+"""Where in the program calls came from, for grouping: their source line, or else their raylib function."""
 
 from __future__ import annotations
 
@@ -10,6 +10,9 @@ from dcinspect.core.trace.table import CALLS
 
 if TYPE_CHECKING:
     from dcinspect.core.frame.frame import Frame
+
+_BLOCKS = {"rlVertex": "rlBegin", "glVertex": "glBegin"}
+"""A vertex outside any raylib function is named for its block."""
 
 
 def places_of(frame: Frame, calls: np.ndarray) -> tuple[list[str], np.ndarray]:
@@ -25,7 +28,7 @@ def places_of(frame: Frame, calls: np.ndarray) -> tuple[list[str], np.ndarray]:
 
 def place_of(frame: Frame, number: int) -> str:
     call = frame.call(number)
-    what, source = call.helper or call.name, call.source
+    what, source = call.helper or _BLOCKS.get(call.name.rstrip("23fiv"), call.name), call.source
     if source is None:
         return what
     return f"{what} at {source.file}:{source.line}" if source.file else f"{what} in {source}"

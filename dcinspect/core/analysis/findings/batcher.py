@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dcinspect.core.analysis.findings.evidence import counted, differing, events_of
+from dcinspect.core.analysis.findings.evidence import differing, events_of
 from dcinspect.core.analysis.findings.finding import ERROR, Fault, rule
 from dcinspect.core.analysis.places import place_of
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.gldc.events import Event
+from dcinspect.core.words import plural
 
 _FLUSH_FIRST = "Call rlDrawRenderBatchActive() before it."
 _FLUSH = {"flush_on_direct_gl": True}
@@ -31,15 +32,15 @@ def batch_wrong_texture(frame: Frame) -> Iterator[Fault]:
     mended = frame.replayed_with(strict_textures=True)
     for render_pass, right in zip(frame.passes, mended.passes, strict=True):
         changed = differing(render_pass.image, right.image)
-        ids, right_ids = render_pass.picture.ids[changed], right.picture.ids[changed]
-        suspects = np.union1d(
-            render_pass.triangle_calls[ids[ids >= 0]], right.triangle_calls[right_ids[right_ids >= 0]]
-        )
-        for _, call, submission, wanted in events[table["render_pass"][events["first"]] == render_pass.index].tolist():
+        if not changed.any():
+            continue
+        calls, ids, right_ids = render_pass.triangle_calls, render_pass.picture.ids[changed], right.picture.ids[changed]
+        shows = np.isin(calls, np.union1d(calls[ids[ids >= 0]], right.triangle_calls[right_ids[right_ids >= 0]]))
+        suspects = events[np.isin(events["first"], render_pass.triangle_submissions[shows])]
+        for _, call, submission, wanted in suspects.tolist():
             run = _run_from(mended, call)
-            if ((run.start <= suspects) & (suspects < min(run.stop, table["call"][submission] + 1))).any():
-                calls = render_pass.triangle_calls
-                triangles = (render_pass.triangle_submissions == submission) & (run.start <= calls) & (calls < run.stop)
+            triangles = (render_pass.triangle_submissions == submission) & (run.start <= calls) & (calls < run.stop)
+            if (triangles & shows).any():
                 got = _texture_words(table["bound_texture"][submission])
                 yield Fault(
                     f"{place_of(frame, call)} asks for {_texture_words(wanted)}, and the batcher draws it with {got}.",
@@ -59,12 +60,13 @@ def _run_from(mended: Frame, call: int) -> range:
 
 @rule("batch-wrong-state", ERROR)
 def batch_wrong_state(frame: Frame) -> Iterator[Fault]:
-    """A direct GL call or rlViewport changes a waiting batch's header or vertices, or a direct draw jumps ahead of it."""
+    """A direct GL call or rlViewport changes a waiting batch, or a direct draw jumps ahead of it."""
     table = frame.submissions.table
     for _, call, submission, _ in events_of(frame, Event.STATE_UNDER_BATCH).tolist():
         first = table["first_call"][submission]
         yield Fault(
-            f"{frame.call(call).name} does not flush, so it also applies to what {place_of(frame, first)} drew before it.",
+            f"{frame.call(call).name} does not flush, so it also applies to what"
+            f" {place_of(frame, first)} drew before it.",
             _FLUSH_FIRST,
             [call, first],
             [submission],
@@ -92,7 +94,7 @@ def batch_crosses_pass(frame: Frame) -> Iterator[Fault]:
     for _, call, held, _ in events_of(frame, Event.BATCH_LEFT_BEHIND).tolist():
         late = np.flatnonzero((table["flush"] >= 0) & (table["first_call"] < call) & (table["call"] > call))
         yield Fault(
-            f"{frame.call(call).name} ends the scene with {counted(held, 'vertex')} still in the batch, so they are"
+            f"{frame.call(call).name} ends the scene with {plural(held, 'vertex')} still in the batch, so they are"
             " drawn in the next scene.",
             _FLUSH_FIRST,
             [call, *table["first_call"][late]],

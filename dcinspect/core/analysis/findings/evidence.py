@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 NOTICEABLE = 8
 """A channel must differ by more than this, which is one step of RGB565, to count as another colour."""
 WORTH_SAYING_MS = 0.05
-_PLURALS = {"vertex": "vertices", "flush": "flushes"}
 
 
 def events_of(frame: Frame, *kinds: Event) -> np.ndarray:
@@ -70,10 +69,6 @@ def differing(image: np.ndarray, other: np.ndarray) -> np.ndarray:
 def scene_with(render_pass: RenderPass, ta: np.ndarray | None = None, **registers: Any) -> Scene:
     """The pass with other records or registers."""
     return Scene(render_pass.ta if ta is None else ta, replace(render_pass.registers, **registers), render_pass.vram)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun if count == 1 else _PLURALS.get(noun, f'{noun}s')}"
 
 
 def pass_words(render_pass: RenderPass) -> str:

@@ -25,7 +25,7 @@ def fog_while_rendering(frame: Frame) -> Iterator[Fault]:
         ):
             queues = frame.call(entry.call).name.startswith("glKosQueue")
             yield Fault(
-                "The fog registers are written while the scene before may still be rendering, and it takes the new fog.",
+                "The fog registers are written while the scene before may still be rendering with them.",
                 "Use a GLdc that defers queued fog." if queues else "Use glKosQueueFogTableLinear or Flat, which wait.",
                 [entry.call],
                 fix={"deferred_fog": True} if queues else {},

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dcinspect.core.analysis.findings.evidence import counted, differing, grouped, in_pass, scene_with
+from dcinspect.core.analysis.findings.evidence import differing, grouped, in_pass, scene_with
 from dcinspect.core.analysis.findings.finding import ERROR, WARNING, Fault, rule
 from dcinspect.core.analysis.places import places_of
 from dcinspect.core.frame.frame import Frame
@@ -15,6 +15,7 @@ from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.header import ISP, TSP, bits, get
 from dcinspect.core.pvr2.scene import RenderOptions
 from dcinspect.core.pvr2.ta import LISTS
+from dcinspect.core.words import plural
 
 _FACTORS = bits(header.SOURCE_FACTOR, -1) | bits(header.DESTINATION_FACTOR, -1)
 _BY_ALPHA = bits(header.SOURCE_FACTOR, header.SRC_ALPHA) | bits(header.DESTINATION_FACTOR, header.INV_SRC_ALPHA)
@@ -48,7 +49,7 @@ def pt_opaque_box(frame: Frame) -> Iterator[Fault]:
             cause = "The alpha reference is 0 and the PowerVR2 tests for >=, so no texel fails"
             advice = "Call glAlphaFunc(GL_GREATER, 0.5f), or any value from 1/255 up."
         yield Fault(
-            f"{cause}: {counted(int(boxes.sum()), 'pixel')} that should be clear are painted.",
+            f"{cause}: {plural(int(boxes.sum()), 'pixel')} that should be clear are painted.",
             advice,
             render_pass.triangle_calls[triangles],
             triangles={render_pass.index: triangles},
@@ -125,7 +126,7 @@ def _out_of_order(frame: Frame, render_pass: RenderPass, position: int) -> Itera
         lists = [header.LIST_NAMES[scene.triangles["list"][side[first]]] for side in (over, under)]
         yield Fault(
             f"{names[places[first]]} ({lists[0]}) is called before {names[places[len(pixels) + first]]} ({lists[1]})"
-            f" but drawn after it, which changes {counted(len(group), 'pixel')} from desktop GL's picture.",
+            f" but drawn after it, which changes {plural(len(group), 'pixel')} from desktop GL's picture.",
             "Draw opaque, then alpha-tested, then blended geometry, or put both draws in the same list.",
             [calls[over[first]], calls[under[first]]],
             triangles={render_pass.index: np.concatenate([over[group], under[group]])},

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dcinspect.core.analysis.findings.evidence import counted, events_of, pass_words
+from dcinspect.core.analysis.findings.evidence import events_of, pass_words
 from dcinspect.core.analysis.findings.finding import ERROR, Fault, rule
 from dcinspect.core.analysis.places import place_of
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.gldc.events import FIRST_HARMLESS, Event
 from dcinspect.core.pvr2.registers import HEIGHT, PARAMETER_BYTES, TILE, WIDTH
 from dcinspect.core.pvr2.triangles import Fate
+from dcinspect.core.words import plural
 
 _HAVE_THEIR_OWN_RULES = (Event.TEXTURE_MEMORY_FULL, Event.BAD_PRIMITIVE, Event.ODD_QUAD_STRIP)
 
@@ -30,7 +31,7 @@ def vertex_buffer_overflow(frame: Frame) -> Iterator[Fault]:
         call = int(render_pass.record_call[min(first, len(render_pass.ta) - 1)])
         yield Fault(
             f"{pass_words(render_pass).capitalize()} needs {usage.parameter_bytes:,} bytes of a vertex buffer of"
-            f" {PARAMETER_BYTES:,}. {place_of(frame, call)} crosses the limit, and the {counted(len(lost), 'triangle')}"
+            f" {PARAMETER_BYTES:,}. {place_of(frame, call)} crosses the limit, and the {plural(len(lost), 'triangle')}"
             " from there on are lost.",
             "Send fewer triangles, or longer strips: a lone textured triangle takes 84 bytes, and six in a strip 204.",
             [call],
@@ -49,7 +50,7 @@ def tile_bin_overflow(frame: Frame) -> Iterator[Fault]:
         pixels = tiles.repeat(TILE, axis=0).repeat(WIDTH // tiles.shape[1], axis=1)[:HEIGHT]
         yield Fault(
             f"{pass_words(render_pass).capitalize()} needs {usage.overflow_blocks:,} extra tile bin blocks of"
-            f" {usage.block_limit:,}, so {counted(int(tiles.sum()), 'tile')} may draw wrongly, or the render may hang.",
+            f" {usage.block_limit:,}, so {plural(int(tiles.sum()), 'tile')} may draw wrongly, or the render may hang.",
             "Draw fewer large or overlapping polygons: each is listed in every tile of its bounding box.",
             render_pass.record_call[usage.first_lost_record :][:1],
             pixels={render_pass.index: pixels},

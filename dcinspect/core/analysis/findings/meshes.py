@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from dcinspect.core import gl
-from dcinspect.core.analysis.findings.evidence import WORTH_SAYING_MS, counted, grouped, mesh_draws, mesh_strips
+from dcinspect.core.analysis.findings.evidence import WORTH_SAYING_MS, grouped, mesh_draws, mesh_strips
 from dcinspect.core.analysis.findings.finding import ADVICE, ERROR, WARNING, Fault, rule
 from dcinspect.core.dcmesh.convert import convert
 from dcinspect.core.dcmesh.model import Material, Model
@@ -19,6 +19,7 @@ from dcinspect.core.frame.frame import Frame
 from dcinspect.core.pvr2 import header
 from dcinspect.core.trace import op
 from dcinspect.core.trace.trace import Trace
+from dcinspect.core.words import plural
 
 _WELDED: weakref.WeakKeyDictionary[Trace, dict[int, dict[int, tuple[int, int]]]] = weakref.WeakKeyDictionary()
 
@@ -41,7 +42,7 @@ def sidecar_mismatch(frame: Frame) -> Iterator[Fault]:
             advice = "Unload a model first." if loaded.refusal is Refusal.REGISTRY_FULL else again
             yield Fault(f"The sidecar of {loaded.path} is ignored. {report.why_unlinked}", advice, calls, submissions)
         elif report.faults:
-            more = f" It has {counted(len(report.faults) - 1, 'more fault')}." if report.faults[1:] else ""
+            more = f" It has {plural(len(report.faults) - 1, 'more fault')}." if report.faults[1:] else ""
             message = f"The sidecar of {loaded.path} does not match it. {report.faults[0].message}{more}"
             yield Fault(message, again, calls, submissions, fix={"dcmesh": False})
 

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from dcinspect.core.analysis.findings import batcher, fog, lists, memory, meshes, speed, state, stream, textures, waste
-from dcinspect.core.analysis.findings.finding import RULES, SEVERITIES, Fault, Finding
+from dcinspect.core.analysis.findings.finding import ERROR, RULES, SEVERITIES, WARNING, Fault, Finding
 from dcinspect.core.analysis.places import place_of
 from dcinspect.core.progress import Progress, no_progress
 
@@ -21,6 +21,8 @@ RULE_MODULES = (memory, stream, textures, batcher, lists, fog, state, meshes, sp
 MOST_FAULTS = 100
 """Of one rule in one frame."""
 MOST_OVER_TRACE = 5000
+ADVICE_FRAMES = 40
+"""Advice renders a frame several times, and changes little from one to the next."""
 
 
 def find(frame: Frame, severities: Collection[str] = SEVERITIES) -> list[Finding]:
@@ -83,6 +85,14 @@ class TraceFindings:
             progress(done, len(frames))
             self.add(find(capture[number], severities))
         return self
+
+    def survey(self, capture: Capture, frames: range, progress: Progress = no_progress) -> range:
+        """Add the errors and warnings of all `frames`, and the advice of an even sample of them, which it returns."""
+        sample = frames[:: -(-len(frames) // ADVICE_FRAMES)]
+        for done, number in enumerate(frames):
+            progress(done, len(frames))
+            self.add(find(capture[number], SEVERITIES if number in sample else (ERROR, WARNING)))
+        return sample
 
     def listed(self) -> list[Recurring]:
         """Errors first, and advice by its saving."""

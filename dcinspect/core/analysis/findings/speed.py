@@ -7,16 +7,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from dcinspect.core.analysis.cost import flush_reasons
-from dcinspect.core.analysis.findings.evidence import counted, grouped, mesh_strips
+from dcinspect.core.analysis.findings.evidence import grouped, mesh_strips
 from dcinspect.core.analysis.findings.finding import ADVICE, Fault, rule
 from dcinspect.core.analysis.places import places_of
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.gldc.context import GENERIC_PATH
 from dcinspect.core.rlgl import reasons
 from dcinspect.core.trace.table import Layer
+from dcinspect.core.words import plural
 
 SMALL, MANY = 36, 16
 """A submission of up to this many vertices, which is a cube, is small; and it takes this many from one place."""
+_BATCH_IT = "Build on the fork, whose batcher joins these draws and defers their unbinds."
 _FEWER = {
     reasons.TEXTURE: ("a change of texture", "Sort these draws by texture, or put their images in one atlas."),
     reasons.MODE: ("a change between quads and triangles", "Draw all the quads together, and all the triangles."),
@@ -47,10 +49,9 @@ def small_submissions(frame: Frame) -> Iterator[Fault]:
         )
         yield Fault(
             f"{names[places[group[0]]]} makes {len(draws):,} submissions of about"
-            f" {counted(round(table['vertex_count'][draws].mean()), 'vertex')}{f', each ended by {ending}' * bool(ending)}.",
-            "Build on the fork, whose batcher joins them."
-            if batchable and not frame.capture.switches["batcher"]
-            else advice,
+            f" {plural(round(table['vertex_count'][draws].mean()), 'vertex')}"
+            f"{f', each ended by {ending}' * bool(ending)}.",
+            _BATCH_IT if batchable and not frame.capture.switches["batcher"] else advice,
             table["first_call"][draws],
             draws,
             fix={"pretransform": True}
@@ -70,7 +71,7 @@ def fast_path_miss(frame: Frame) -> Iterator[Fault]:
     for draws in grouped(slow, *(table[column][slow] for column in ("slow_array", "slow_components", "slow_type"))):
         vertices = int(table["vertex_count"][draws].sum())
         yield Fault(
-            f"{counted(vertices, 'vertex')} take the generic path. {frame.submissions[draws[0]].path_reason}",
+            f"{plural(vertices, 'vertex')} take the generic path. {frame.submissions[draws[0]].path_reason}",
             "Give that array the fast layout.",
             table["call"][draws],
             draws,
@@ -97,12 +98,13 @@ def redundant_state(frame: Frame) -> Iterator[Fault]:
         for group in grouped(np.arange(len(found)), places):
             rows = found[group]
             call, place = frame.call(culprits[rows[0]]), names[places[group[0]]]
+            unbinds = call.name == "rlSetTexture"
             yield Fault(
                 f"{call.name}{f' in {place}' * (not place.startswith(call.name))} leaves the state as it was, and costs"
-                f" {counted(len(rows), what)}.",
-                "Skip the call when nothing changes: GLdc and rlgl do not check.",
+                f" {plural(len(rows), what)}.",
+                _BATCH_IT if unbinds else "Skip the call when nothing changes: GLdc and rlgl do not check.",
                 culprits[rows],
                 rows + 1,
-                fix={"batcher": True, "deferred_unbind": True} if call.name == "rlSetTexture" else {},
+                fix={"batcher": True, "deferred_unbind": True} if unbinds else {},
                 saving_ms=float(savings[rows].sum()),
             )

@@ -21,6 +21,7 @@ _FORK_ONLY = (
     op.glKosQueueFogTableLinear, op.glKosQueueFogTableFlat, op.glKosFlushToTexture, op.dcMeshUploadSafe,
     op.dcMeshRecenterGeometry,
 )  # fmt: skip
+_FAR_SIDES = np.array([0, 0, 1, 1])
 _INSTEAD = {
     "ColorMask": ("they write every channel", "Blend with GL_ZERO and GL_ONE to write only depth."),
     "PolygonOffset": ("they get no depth offset", "Move the geometry a little toward the camera."),
@@ -92,7 +93,7 @@ def scissor_snapped(frame: Frame) -> Iterator[Fault]:
                 continue
             x, y, width, height = table["scissor"][draws[0]].tolist()
             asked = np.clip((x, HEIGHT - y - height, x + width, HEIGHT - y), 0, (WIDTH, HEIGHT) * 2).tolist()
-            got = np.minimum((own["clip"][0].astype(int) + (0, 0, 1, 1)) * TILE, (WIDTH, HEIGHT) * 2).tolist()
+            got = np.minimum((own["clip"][0].astype(int) + _FAR_SIDES) * TILE, (WIDTH, HEIGHT) * 2).tolist()
             calls = [table["scissor_call"][draws[0]], table["first_call"][draws[0]]]
             if not (render_pass.ta[: own["first"][0], header.CONTROL] == USER_CLIP_FLAG).any():
                 yield Fault(

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dcinspect.core.analysis.findings.evidence import counted, events_of, grouped
+from dcinspect.core.analysis.findings.evidence import events_of, grouped
 from dcinspect.core.analysis.findings.finding import ERROR, WARNING, Fault, rule
 from dcinspect.core.analysis.places import places_of
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.frame.render_pass import RenderPass
 from dcinspect.core.gldc.events import Event
 from dcinspect.core.pvr2 import header
+from dcinspect.core.words import plural
 
 _WHOLE_PRIMITIVES = "Give each draw whole primitives, and each rlBegin or glBegin exactly one end."
 
@@ -46,14 +47,16 @@ def malformed_stream(frame: Frame) -> Iterator[Fault]:
     leftovers = events_of(frame, Event.LEFTOVER_VERTICES)
     for events in grouped(leftovers, table["mode"][leftovers["first"]]):
         mode = frame.submissions[events["first"][0]].mode
-        message = f"{counted(len(events), 'draw')} of {mode} left vertices over, which join whatever is sent next."
+        message = f"{plural(len(events), 'draw')} of {mode} left vertices over, which join whatever is sent next."
         yield Fault(message, _WHOLE_PRIMITIVES, events["call"], events["first"])
-    for index in np.flatnonzero(np.isin(frame.events.table["kind"], (Event.BAD_PRIMITIVE, Event.ODD_QUAD_STRIP))):
+    for index in np.flatnonzero(
+        np.isin(frame.events.table["kind"], (Event.BAD_PRIMITIVE, Event.ODD_QUAD_STRIP))
+    ).tolist():
         yield Fault(frame.events[index].message, _WHOLE_PRIMITIVES, [frame.events[index].call.index])
     unbalanced = events_of(frame, Event.END_WITHOUT_BEGIN)
     if len(calls := unbalanced["call"][unbalanced["first"] > 0]):
         yield Fault(
-            f"{counted(len(calls), 'end')} without a begin drew the waiting vertices in GLdc's last mode.",
+            f"{plural(len(calls), 'end')} without a begin drew the waiting vertices in GLdc's last mode.",
             "Move the rlEnd or glEnd out of its loop, or begin again after it.",
             calls,
             np.flatnonzero(np.isin(table["call"], calls)),
@@ -72,7 +75,7 @@ def non_finite_vertex(frame: Frame) -> Iterator[Fault]:
         for group in grouped(np.arange(len(records)), places):
             triangles = np.isin(render_pass.scene.triangles["records"], records[group]).any(axis=1)
             yield Fault(
-                f"{names[places[group[0]]]} sends {counted(len(group), 'vertex')} with NaN or infinite coordinates,"
+                f"{names[places[group[0]]]} sends {plural(len(group), 'vertex')} with NaN or infinite coordinates,"
                 " whose triangles draw nothing.",
                 "Skip lines whose ends meet on screen, and check for a division by zero or a zero-length axis.",
                 render_pass.record_call[records[group]],

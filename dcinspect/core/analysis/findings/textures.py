@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dcinspect.core.analysis.findings.evidence import counted, grouped, header_values, in_pass
+from dcinspect.core.analysis.findings.evidence import grouped, header_values, in_pass
 from dcinspect.core.analysis.findings.finding import ERROR, WARNING, Fault, rule
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.gldc.journal import Change, MemoryChange
@@ -14,6 +14,7 @@ from dcinspect.core.gldc.textures import TextureObject
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.registers import HEIGHT, WIDTH
 from dcinspect.core.replay.runner import sampled_spans
+from dcinspect.core.words import plural
 
 
 def rejected_draws(frame: Frame) -> Iterator[tuple[TextureObject, np.ndarray]]:
@@ -66,7 +67,7 @@ def texture_changed_after_use(frame: Frame) -> Iterator[Fault]:
                 else f"Texture {change.texture} is {change.change.value}"
             )
             yield Fault(
-                f"{what} after {counted(len(draws), 'draw')} of the same scene used it. The PowerVR2 samples at the"
+                f"{what} after {plural(len(draws), 'draw')} of the same scene used it. The PowerVR2 samples at the"
                 " swap, so they get whatever is there then.",
                 "Change it before the frame's first draw with it, or use a second texture.",
                 [change.call, *table["first_call"][draws]],

@@ -8,7 +8,6 @@ import numpy as np
 
 from dcinspect.core.analysis.findings.evidence import (
     WORTH_SAYING_MS,
-    counted,
     grouped,
     header_values,
     in_pass,
@@ -24,6 +23,7 @@ from dcinspect.core.pvr2.history import Outcome
 from dcinspect.core.pvr2.registers import HEIGHT, WIDTH
 from dcinspect.core.pvr2.scene import RenderOptions
 from dcinspect.core.pvr2.triangles import Fate
+from dcinspect.core.words import plural
 
 _MOST_HISTORIES = 3
 _BEFORE_PIXELS = {
@@ -83,6 +83,7 @@ def opaque_in_translucent(frame: Frame) -> Iterator[Fault]:
                         "Turn blending off and GL_ALPHA_TEST on, for the punch-through list.",
                     )
                 message = f"{names[places[group[0]]]} is in the translucent list, though its alpha is {alpha}."
+                advice += " It is then drawn before everything that stays translucent."
                 yield Fault(message, advice, table["first_call"][draws], draws, saving_ms=float(savings[draws].sum()))
 
 
@@ -137,7 +138,7 @@ def _reasons(frame: Frame, render_pass: RenderPass) -> np.ndarray:
         (short, _NOT_SENT),
         (frame.submissions.table["record_count"] < 3, _OTHER_RULES),
     ]
-    return np.select(*zip(*cases, strict=True), _NEAR_CLIPPED)
+    return np.select([mask for mask, _ in cases], [reason for _, reason in cases], _NEAR_CLIPPED)
 
 
 def _hidden_by(frame: Frame, render_pass: RenderPass, submission: int) -> str:
@@ -173,5 +174,5 @@ def invisible_draw(frame: Frame) -> Iterator[Fault]:
             draws, (reason, advice) = unseen[group], _REASONS[why[unseen[group[0]]]]
             if why[draws[0]] in (_DEPTH, _COVERED) and (histories := histories + 1) <= _MOST_HISTORIES:
                 reason += _hidden_by(frame, render_pass, draws[0])
-            message = f"{names[places[group[0]]]} leaves no pixel in {counted(len(draws), 'submission')}: {reason}."
+            message = f"{names[places[group[0]]]} leaves no pixel in {plural(len(draws), 'submission')}: {reason}."
             yield Fault(message, advice, table["first_call"][draws], draws, saving_ms=float(spent[draws].sum()))

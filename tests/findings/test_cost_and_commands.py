@@ -1,0 +1,115 @@
+import json
+from html.parser import HTMLParser
+
+import pytest
+
+import dcinspect
+from dcinspect.cli import main
+from dcinspect.core.analysis.cost_table import Costs, read_costs, user_costs_path
+from dcinspect.core.analysis.findings.search import find
+from tests.support.programs import BLUE, RED, Program, random_program
+
+
+def sprites(count=200):
+    program = Program().blend()
+    texture = program.texture(RED)
+    for _ in range(2):
+        for index in range(count):
+            program.sprite(texture, 3 * index, index, width=16, height=16)
+        program.swap()
+    return program
+
+
+def test_the_estimate_meets_its_published_anchor():
+    stock, fork = (sprites().capture(profile)[1].cost.sh4_ms for profile in ("stock", "fork"))
+    assert 0.015 <= stock / 200 <= 0.020
+    assert stock - fork == pytest.approx(3, abs=0.3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_shares_add_up_and_every_rule_runs_on_careless_programs(seed):
+    for frame in random_program(seed).capture():
+        cost = frame.cost
+        for shares in (cost.by_call_site, cost.by_flush_reason):
+            assert sum(share.sh4_ms for share in shares) == pytest.approx(cost.submission_ms.sum())
+            assert sum(share.triangles for share in shares) == frame.counters["triangles"]
+        assert [each.message for each in find(frame, ["error"])] == [
+            each.message for each in frame.findings if each.severity == "error"
+        ]
+
+
+def test_a_users_file_overrides_a_coefficient():
+    before = sprites().capture("stock")[1].cost.sh4_ms
+    user_costs_path().parent.mkdir(parents=True)
+    user_costs_path().write_bytes(Costs().as_toml().replace("# submission = 8", "submission = 18").encode("utf-8-sig"))
+    assert sprites().capture("stock")[1].cost.sh4_ms == pytest.approx(before + 2)
+    assert [row.name for row in read_costs(user_costs_path()).rows() if "Your" in row.source] == ["submission"]
+
+
+@pytest.mark.parametrize(
+    "text", ["[sh4]\nheaders = 1", "[sh4]\nheader = -1", "[sh4]\nheader = nan", "sh4 = 1", "[", "[pvr2]\nclock_hz = 0"]
+)
+def test_a_wrong_costs_file_is_named(tmp_path, text):
+    (tmp_path / "costs.toml").write_text(text)
+    with pytest.raises(dcinspect.InputError, match=r"costs\.toml"):
+        read_costs(tmp_path / "costs.toml")
+
+
+def run(capsys, *arguments):
+    return main.run([str(argument) for argument in arguments]), capsys.readouterr().out
+
+
+@pytest.fixture
+def clean(tmp_path):
+    sprites(30).capture().save(tmp_path / "clean.dccap")
+    return tmp_path / "clean.dccap"
+
+
+@pytest.fixture
+def faulty(tmp_path):
+    program = Program().swap()
+    program.sprite(program.texture(RED)).push("<script>\x1b[31m").rl_quad(100, 100, color=BLUE).pop()
+    program.swap().capture().save(tmp_path / "a&b.dccap")
+    return tmp_path / "a&b.dccap"
+
+
+def test_check_exits_1_on_an_error_and_0_with_its_fix(capsys, faulty):
+    code, text = run(capsys, "check", faulty)
+    assert code == 1 and "error batch-wrong-texture" in text and "frame 1" in text and "\x1b" not in text
+    assert run(capsys, "check", faulty, "--fix", "strict_textures=on")[0] == 0
+    assert run(capsys, "check", faulty, "--frames", ":1", "--errors-only")[0] == 0
+
+
+def test_a_budget_holds_at_its_limit_and_breaks_past_it(capsys, clean):
+    assert run(capsys, "check", clean, "--budget", "triangles=60", "--budget", "pvr_ms=16.7")[0] == 0
+    code, text = run(capsys, "check", clean, "--json", "--budget", "triangles=59")
+    result = json.loads(text)
+    assert (code, result["ok"], result["budgets"][0]["broken_in"], result["budgets"][0]["worst"]) == (
+        1,
+        False,
+        [0, 1],
+        60,
+    )
+
+
+@pytest.mark.parametrize("budget", ["triangle=5", "triangles", "triangles=nan"])
+def test_a_wrong_budget_is_a_usage_error(capsys, clean, budget):
+    assert run(capsys, "check", clean, "--budget", budget) == (2, "")
+
+
+def test_a_report_is_self_contained_and_keeps_names_as_text(capsys, faulty, tmp_path):
+    assert run(capsys, "report", faulty, "-o", tmp_path / "report.html")[0] == 0
+    tags, texts, parser = [], [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.handle_data = texts.append
+    parser.feed((tmp_path / "report.html").read_text("utf-8"))
+    assert {"img", "svg"} <= {tag for tag, _ in tags} and "script" not in dict(tags)
+    assert all(
+        attributes.get("src", "data:").startswith("data:") and "href" not in attributes for _, attributes in tags
+    )
+    assert "<script>" in "".join(texts) and "batch-wrong-texture" in "".join(texts)
+
+
+def test_costs_prints_a_frames_estimates_or_the_table(capsys, clean):
+    assert "DrawTexture" in run(capsys, "costs", clean)[1]
+    assert "[pvr2]" in run(capsys, "costs")[1]
