@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from dcinspect.core import gl
+from dcinspect.core.opening import capture_of
 from dcinspect.core.trace import lift
 from dcinspect.core.trace.builder import TraceBuilder
 from tests.apitrace.recording import Recording, calls_of
@@ -71,6 +72,29 @@ def test_a_raylib_recording_is_lifted_with_or_without_its_swaps(read, start_rayl
     assert trace.frame_count == 3
     assert any("rlgl calls are inferred" in note for note in trace.info.notes)
     assert any("frames are inferred" in note for note in trace.info.notes) != swaps_recorded
+
+
+def test_an_inferred_frame_ends_before_the_texture_work_that_follows_it(read, start_raylib):
+    rec = Recording()
+    start_raylib(rec)
+    for call in [*GL_FRAME, BIND, *GL_FRAME, ("glDeleteTextures", 1, (1,))]:
+        rec.call(*call)
+    trace = read(rec)
+    expected = [*LIFTED_FRAME, BIND, *LIFTED_FRAME, ("glDeleteTextures", 1, (1,))]
+    assert calls_of(trace, ())[-len(expected) :] == expected
+    assert trace.frame_count == 2 and not trace.info.unfinished
+
+
+def test_the_batcher_switch_applies_to_a_lifted_recording(rec, read, start_raylib):
+    start_raylib(rec)
+    for _ in range(5):
+        quad = [("glVertex2f", x, y) for x, y in ((0.0, 0.0), (0.0, 9.0), (9.0, 9.0), (9.0, 0.0))]
+        for call in (ON, BIND, ("glBegin", gl.QUADS), *quad, ("glEnd",), OFF, UNBIND):
+            rec.call(*call)
+    rec.swap()
+    capture = capture_of(read(rec))
+    assert len(capture[0].submissions) == 1
+    assert len(capture.with_fixes(batcher=False)[0].submissions) == 5
 
 
 def test_start_up_becomes_that_of_the_dreamcasts_raylib(rec, ported, start_raylib):

@@ -84,6 +84,19 @@ def test_a_chunk_that_claims_a_huge_size_is_refused(read):
         read(b"at" + struct.pack("<I", 5) + uint(4_000_000_000))
 
 
+def test_copying_a_changing_buffer_again_and_again_is_refused(rec, ported, monkeypatch):
+    monkeypatch.setattr(budget, "FREE_STEPS", 0)
+    rec.glBindBuffer(0x8892, 1)
+    rec.glBufferData(0x8892, 4 << 20, None, 0)
+    rec.glEnableClientState(gl.VERTEX_ARRAY)
+    rec.glVertexPointer(3, gl.FLOAT, 0, None)
+    for _ in range(50):
+        rec.glBufferSubData(0x8892, 0, 1, b"x")
+        rec.glDrawArrays(gl.POINTS, 0, 1 << 30)
+    with pytest.raises(InputError, match="expand past the limit"):
+        ported()
+
+
 def test_a_huge_buffer_is_refused(rec, ported):
     rec.glBindBuffer(0x8892, 1)
     rec.glBufferData(0x8892, 1 << 40, None, 0)
@@ -124,7 +137,7 @@ def random_program(rng, start_raylib):
 
 def test_random_and_damaged_programs_open_or_are_refused(read, fuzz_seeds, mutate, start_raylib, monkeypatch):
     monkeypatch.setattr(budget, "FREE_STEPS", 0)
-    monkeypatch.setattr(budget, "STEPS_PER_CALL", 100)
+    monkeypatch.setattr(budget, "STEPS_PER_FILE_BYTE", 20)
     opened = 0
     for seed in fuzz_seeds(45):
         stream = random_program(random.Random(seed), start_raylib)

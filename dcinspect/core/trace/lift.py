@@ -55,7 +55,8 @@ _BY_FIRST_WORD = {
     (op.glDepthMask, 0): op.rlDisableDepthMask,
     (op.glClear, gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT): op.rlClearScreenBuffers,
 }
-_ENDS_DRAWING = (op.glEnd, op.glDrawArrays, op.glDrawElements)
+_DRAWING = (op.glEnd, op.glDrawArrays, op.glDrawElements, op.glClear)
+_TEXTURE_WORK = (op.glBindTexture, op.glDeleteTextures)
 _MOST_WAITING = 1 << 20
 _FONT_SIZE = 128
 _NEAR_HIGH_WORD, _HIGH_WORD_OF_MINUS_ONE = 9, 0xBFF00000
@@ -164,9 +165,9 @@ class Lifter:
         return _join(head, self._lift(calls.cut(0, stop)))
 
     def finish(self) -> Chunk:
-        return self._lift(self._waiting)
+        return self._lift(self._waiting, last=True)
 
-    def _lift(self, calls: Chunk) -> Chunk:
+    def _lift(self, calls: Chunk, last: bool = False) -> Chunk:
         edit = _Edit(calls)
         edit.ops = np.where(_in_foreign_block(edit), calls.ops, _RENAMED.take(calls.ops))
         for (opcode, word), replacement in _BY_FIRST_WORD.items():
@@ -178,10 +179,8 @@ class Lifter:
             self._match_start_up(edit)
         resets = edit.find(op.glLoadIdentity)
         resets = resets[edit.is_call(resets + 1, op.glMultMatrixf) & ~edit.is_call(resets - 1, op.glMatrixMode)]
-        frame_starts = self._frame_starts(edit, resets)
-        swaps = frame_starts if self._infer_frames else frame_starts[:0]
-        if len(swaps) and not self._cleared:
-            swaps, self._cleared = swaps[1:], True
+        frame_starts = _frame_starts(edit, resets)
+        swaps = self._inferred_swaps(edit, frame_starts, last)
         flushes = np.concatenate((np.setdiff1d(resets, frame_starts), _mode_changes(edit), swaps))
         lifted = edit.result({op.rlDrawRenderBatchActive: flushes, op.glKosSwapBuffers: swaps})
         if self._infer_frames and len(lifted.sites):
@@ -189,14 +188,18 @@ class Lifter:
             lifted.sites[ends - 1] = lifted.sites[ends] = 0  # Nothing tells where the program called EndDrawing.
         return lifted
 
-    def _frame_starts(self, edit: _Edit, resets: np.ndarray) -> np.ndarray:
-        """Where BeginDrawing is, for each ClearBackground: at the last reset of the modelview since any drawing."""
-        clears = edit.find(op.glClear)
-        clears = clears[edit.is_call(clears - 1, op.glClearColor)] - 1
-        barriers = np.flatnonzero(np.isin(edit.calls.ops, (*_ENDS_DRAWING, op.glClear)))
-        barrier = np.append(-1, barriers)[np.searchsorted(barriers, clears)]
-        reset = np.append(-1, resets)[np.searchsorted(resets, clears)]
-        return np.where(reset > barrier, reset, clears)
+    def _inferred_swaps(self, edit: _Edit, frame_starts: np.ndarray, last: bool) -> np.ndarray:
+        """A frame ends before any texture work that follows its drawing, as does the last if the program cleaned up."""
+        if not self._infer_frames:
+            return frame_starts[:0]
+        end = len(edit.ops)
+        if not self._cleared and len(frame_starts):
+            frame_starts, self._cleared = frame_starts[1:], True
+        if last and self._cleared:
+            frame_starts = np.append(frame_starts, end)
+        texture_work = np.append(np.flatnonzero(np.isin(edit.ops, _TEXTURE_WORK)), end)
+        swaps = np.minimum(frame_starts, texture_work[np.searchsorted(texture_work, _last_drawing(edit, frame_starts))])
+        return swaps[swaps < end]
 
     def _match_start_up(self, edit: _Edit) -> None:
         """The first texture is the default font, which is grey and alpha on a desktop and RGBA on the Dreamcast."""
@@ -208,6 +211,20 @@ class Lifter:
                 alpha = self._builder.snapshot().read(Pointer(blob, offset))[1::2]
                 font = self._builder.blob(np.where(alpha, 0xFFFFFFFF, 0xFF).astype("<u4").tobytes())
                 words[2], words[6], words[8:10] = gl.RGBA, gl.RGBA, font
+
+
+def _last_drawing(edit: _Edit, before: np.ndarray) -> np.ndarray:
+    """The last draw or clear before each of some calls, or -1."""
+    drawing = np.flatnonzero(np.isin(edit.calls.ops, _DRAWING))
+    return np.append(-1, drawing)[np.searchsorted(drawing, before)]
+
+
+def _frame_starts(edit: _Edit, resets: np.ndarray) -> np.ndarray:
+    """Where BeginDrawing is, for each ClearBackground: at the last reset of the modelview since any drawing."""
+    clears = edit.find(op.glClear)
+    clears = clears[edit.is_call(clears - 1, op.glClearColor)] - 1
+    reset = np.append(-1, resets)[np.searchsorted(resets, clears)]
+    return np.where(reset > _last_drawing(edit, clears), reset, clears)
 
 
 def _in_foreign_block(edit: _Edit) -> np.ndarray:

@@ -1,25 +1,25 @@
-"""The limit on how much work a recording may ask for, since display lists and buffers let a few calls mean many."""
+"""The limit on how much work a recording may ask for, since display lists and buffers let a few bytes mean much."""
 
 from __future__ import annotations
 
 from dcinspect.core.errors import InputError
 
-FREE_STEPS, STEPS_PER_CALL = 16_000_000, 20_000
-BYTES_PER_STEP = 64
+FREE_STEPS, STEPS_PER_FILE_BYTE = 16_000_000, 1000
+BYTES_PER_STEP = 32
+STEPS_PER_HANDLER, STEPS_PER_WORD = 30, 10
+"""For a call that Python handles, and for each word of code that it writes."""
 
 
 class Budget:
-    """A step is one call made by a display list, or BYTES_PER_STEP bytes taken from a buffer object."""
+    """A step is one call made by a display list, or other work that takes about as long."""
 
-    def __init__(self) -> None:
-        self._left = FREE_STEPS
-
-    def earn(self, recorded_calls: int) -> None:
-        self._left += STEPS_PER_CALL * recorded_calls
+    def __init__(self, file_size: int) -> None:
+        self._limit = self._left = FREE_STEPS + STEPS_PER_FILE_BYTE * file_size
 
     def spend(self, steps: int) -> None:
         self._left -= steps
         if self._left < 0:
             raise InputError(
-                f"its display lists or buffers expand past the limit of {STEPS_PER_CALL:,} calls for each one recorded"
+                f"its display lists and data expand past the limit for a file of its size ({self._limit:,} calls); "
+                "keep fewer frames with `apitrace trim`"
             )

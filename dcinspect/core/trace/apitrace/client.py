@@ -26,7 +26,7 @@ from dcinspect.core.trace.apitrace.memory import (
 from dcinspect.core.trace.apitrace.uploads import TYPE_BYTES, Uploads
 from dcinspect.core.trace.builder import check_limit
 
-MAX_LISTS_PER_CALL = 1 << 20
+MAX_LISTS_AT_ONCE = 1 << 22
 _CLIENT_STACK_DEPTH = 16
 _PIXEL_STORE_BIT, _VERTEX_ARRAY_BIT = 1, 2
 _POINTER_OPS = dict(
@@ -240,7 +240,8 @@ class Client:
         self._writer.emit(code.END_LIST)
 
     def _call_lists(self, count: int, kind: int, names: int, *_: int) -> None:
-        check_limit("lists in one glCallLists", count, MAX_LISTS_PER_CALL)
+        waiting = len(self._writer.words) // code.SIZES[code.CALL_LIST_FROM_BASE]
+        check_limit("lists called at once", waiting + count, MAX_LISTS_AT_ONCE)
         if kind not in _LIST_NAME_TYPES:
             self._writer.lack("glCallLists", kind)
             return

@@ -10,6 +10,7 @@ import numpy as np
 from dcinspect.core.errors import InputError
 from dcinspect.core.jit import inner, kernel
 from dcinspect.core.trace.apitrace import code, events
+from dcinspect.core.trace.apitrace.budget import STEPS_PER_HANDLER, STEPS_PER_WORD, Budget
 from dcinspect.core.trace.apitrace.client import Client
 from dcinspect.core.trace.apitrace.memory import Memory
 from dcinspect.core.trace.apitrace.rules import BY_HAND, NOTHING, plain_name, rule_for
@@ -76,8 +77,9 @@ def _encode(
 
 
 class Encoder:
-    def __init__(self, writer: code.Writer, memory: Memory) -> None:
-        self._writer, self._memory = writer, memory
+    def __init__(self, writer: code.Writer, budget: Budget) -> None:
+        self._writer, self._budget = writer, budget
+        self._memory = memory = Memory(writer, budget)
         uploads = Uploads(writer, memory)
         self._known = memory.handlers() | uploads.handlers() | Client(writer, memory, uploads).handlers()
         self._handlers: dict[int, tuple[str, Callable[..., None], int]] = {}
@@ -100,6 +102,7 @@ class Encoder:
         stops = self._write_by_hand(batch, np.flatnonzero(rules["opcode"] == BY_HAND))
         written = np.array(self._writer.words, np.int64)
         del self._writer.words[:]
+        self._budget.spend(STEPS_PER_HANDLER * len(stops) + STEPS_PER_WORD * len(written))
         out = np.empty(len(written) + len(rules) * (code.LONGEST + code.SIZES[code.LACK]), np.uint32)
         return out[: _encode(rules, sites, batch.value_starts, batch.values, written, stops, out)]
 

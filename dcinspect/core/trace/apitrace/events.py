@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from dcinspect.core.cache import MIB
 from dcinspect.core.jit import Record, i64, inner, kernel
 from dcinspect.core.trace.apitrace.keys import number_of, table_field
-from dcinspect.core.trace.builder import MAX_BLOB_BYTES
 
 BATCH_CALLS = 1 << 16
+MAX_BLOB_BYTES = 128 * MIB
 MAX_VALUES = 1 << 19
 MAX_IDS = 1 << 18
 MAX_STACKS, STACK_DEPTH = 1 << 16, 24

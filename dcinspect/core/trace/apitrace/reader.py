@@ -13,7 +13,6 @@ from dcinspect.core.trace.apitrace.code import Writer
 from dcinspect.core.trace.apitrace.container import Container
 from dcinspect.core.trace.apitrace.encoder import Encoder
 from dcinspect.core.trace.apitrace.lacks import Lacks
-from dcinspect.core.trace.apitrace.memory import Memory
 from dcinspect.core.trace.apitrace.port import Port
 from dcinspect.core.trace.apitrace.rules import WINDOW_SYSTEM
 from dcinspect.core.trace.apitrace.settings import SCREEN_HEIGHT, SCREEN_WIDTH
@@ -42,10 +41,10 @@ def read_apitrace(path: Path, progress: Progress = no_progress) -> Trace:
 class _Reader:
     def __init__(self, container: Container, progress: Progress) -> None:
         self._container, self._progress = container, progress
-        self._stream, self._builder, self._budget = Stream(container), TraceBuilder(), Budget()
+        self._stream, self._builder, budget = Stream(container), TraceBuilder(), Budget(container.size)
         writer = Writer(self._builder, Lacks())
-        self._encoder = Encoder(writer, Memory(writer, self._budget))
-        self._port = Port(writer, self._budget, self._stream.enum_name)
+        self._encoder = Encoder(writer, budget)
+        self._port = Port(writer, budget, self._stream.enum_name)
         self._sites = Sites(self._stream, self._builder)
         self._lifter: lift.Lifter | None = None
         self._defined = 0
@@ -54,7 +53,6 @@ class _Reader:
         self._builder.call("glKosInit")
         for batch in self._stream.batches():
             self._define_functions()
-            self._budget.earn(len(batch.functions))
             try:
                 for calls in self._port.run(self._encoder.encode(batch, self._sites.of(batch.stacks))):
                     self._add(calls)

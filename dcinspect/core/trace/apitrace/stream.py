@@ -12,7 +12,7 @@ from dcinspect.core.cache import MIB
 from dcinspect.core.errors import InputError
 from dcinspect.core.trace.apitrace import events, keys
 from dcinspect.core.trace.apitrace.container import Container
-from dcinspect.core.trace.builder import MAX_BLOB_BYTES
+from dcinspect.core.trace.apitrace.events import MAX_BLOB_BYTES
 
 OLDEST_VERSION, NEWEST_VERSION = 4, 6
 _PROPERTIES_VERSION = 6
