@@ -70,19 +70,21 @@ _INSTALLERS = {
 
 def platform() -> str | None:
     """The Qt platform to use: the one that QT_QPA_PLATFORM names, else the display's. None without a display."""
-    if chosen := os.environ.get("QT_QPA_PLATFORM"):
+    chosen = os.environ.get("QT_QPA_PLATFORM")
+    if chosen and chosen != "xcb":
         return chosen
     if sys.platform in ("win32", "darwin"):
         return NATIVE
     wayland = os.environ.get("WAYLAND_DISPLAY")
-    if wayland and os.path.exists(os.path.join(os.environ.get("XDG_RUNTIME_DIR", ""), wayland)):
+    if not chosen and wayland and os.path.exists(os.path.join(os.environ.get("XDG_RUNTIME_DIR", ""), wayland)):
         return "wayland;xcb"
     return "xcb" if os.environ.get("DISPLAY") and _x_server_answers() else None
 
 
 def go_offscreen() -> None:
-    """Draw without a display, unless the user chose a platform. On Windows, Qt then needs telling where fonts are."""
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    """Draw without a display, unless the user chose a platform that works. On Windows, Qt must be shown the fonts."""
+    if not os.environ.get("QT_QPA_PLATFORM") or platform() is None:
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
     if windows := os.environ.get("WINDIR"):
         os.environ.setdefault("QT_QPA_FONTDIR", os.path.join(windows, "Fonts"))
 

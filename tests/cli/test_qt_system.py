@@ -68,6 +68,9 @@ def test_only_a_window_on_x_needs_the_x_libraries(machine, monkeypatch):
 def test_the_platform_is_the_users_choice_or_a_display_that_answers(machine, monkeypatch, tmp_path):
     monkeypatch.setenv("WAYLAND_DISPLAY", str(tmp_path / "gone"))
     assert qt_system.platform() is None
+    monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
+    assert qt_system.platform() is None
+    monkeypatch.delenv("QT_QPA_PLATFORM")
     monkeypatch.setenv("DISPLAY", "set")
     for answers, expected in ((False, None), (True, "xcb")):
         monkeypatch.setattr(qt_system, "_x_server_answers", lambda answers=answers: answers)
