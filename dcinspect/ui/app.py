@@ -15,8 +15,8 @@ from PySide6.QtCore import QBuffer, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from dcinspect.core.files import atomic_write
-from dcinspect.ui.document import Source
 from dcinspect.ui.settings import Settings
+from dcinspect.ui.source import Source
 from dcinspect.ui.window import Window
 
 _SWITCH_SECONDS = 0.001

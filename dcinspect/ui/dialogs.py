@@ -57,7 +57,9 @@ def tell_crash(parent: QWidget, error: BaseException) -> None:
 
 
 def ask_to_save(parent: QWidget, name: str) -> QMessageBox.StandardButton:
-    box = _box(parent, Icon.Question, "Unsaved notes", f"The notes and bookmarks of {name} are not saved. Save them?")
+    box = _box(
+        parent, Icon.Question, "Unsaved notes", f"The notes, bookmarks or edits of {name} are not saved. Save them?"
+    )
     box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
     box.setDefaultButton(Button.Save)
     return Button(box.exec())

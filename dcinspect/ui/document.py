@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -13,31 +13,13 @@ from dcinspect.core.annotations import Annotations
 from dcinspect.core.capture import Capture
 from dcinspect.core.dcmesh.trial import is_trial
 from dcinspect.core.errors import Cancelled
-from dcinspect.core.opening import frame_number, is_script, open_capture, open_demo
+from dcinspect.core.opening import is_script
 from dcinspect.core.progress import Progress
 from dcinspect.core.saving import CAPTURE_EXTENSION, saves_as_capture
 from dcinspect.ui import dialogs, recovery, warmup
 from dcinspect.ui.model import Change, ViewModel
+from dcinspect.ui.source import Source
 from dcinspect.ui.worker import Lane
-
-
-@dataclass(frozen=True)
-class Source:
-    """What to open, and how."""
-
-    path: Path | None = None
-    """None is the demo."""
-    frame: int | None = None
-    profile: str | None = None
-    fixes: Mapping[str, bool] | None = None
-    trusted: bool = False
-    """It may run, if it is a script."""
-    free_ram: int | None = None
-    elf: Path | None = None
-
-    @property
-    def name(self) -> str:
-        return "the demo" if self.path is None else self.path.name
 
 
 class Document(QObject):
@@ -60,7 +42,7 @@ class Document(QObject):
 
     @property
     def unsaved(self) -> bool:
-        return (self._model.bookmarks, self._model.notes) != (self._saved.bookmarks, self._saved.notes)
+        return self._model.written != self._saved
 
     def open(self, source: Source) -> None:
         if source.path is not None:
@@ -103,7 +85,7 @@ class Document(QObject):
         if model.capture is None:
             return
         capture = model.capture.with_annotations(model.annotations)
-        saving = Annotations(bookmarks=model.bookmarks, notes=model.notes)
+        saving = model.written
 
         def done(result: None) -> None:
             self.saves_running -= 1
@@ -149,17 +131,17 @@ class Document(QObject):
         if warmup.is_needed() and not model.worker.has("compile"):
             label = "Compiling for this computer (only this once)"
             model.worker.submit("compile", warmup.compile_kernels, lambda _: None, lane=Lane.FILE, label=label)
-        given_up = (model.bookmarks, model.notes)
+        given_up = model.written
 
         def done(capture: Capture) -> None:
-            if (model.bookmarks, model.notes) == given_up:
+            if model.written == given_up:
                 self._take(source, capture)
             else:  # The user went on writing while the file was read.
                 self.settle_notes(lambda: self._take(source, capture))
 
         model.worker.drop("reload")
         model.worker.submit(
-            "open", lambda progress: _load(source, progress), done,
+            "open", source.load, done,
             lane=Lane.FILE, label=f"Opening {source.name}", failed=self._fail,
         )  # fmt: skip
 
@@ -173,10 +155,10 @@ class Document(QObject):
         annotations, file = capture.annotations, self._recovery_file(source)
         given_up = self._kept and file == self._recovery_file(self.source)
         recovered = None if given_up else recovery.recover(file)
-        self._become(source, annotations)
+        self._become(source, replace(annotations, frame=0, selection=None))
         if recovered:
-            annotations = replace(annotations, bookmarks=recovered.bookmarks, notes=recovered.notes)
-        self._model.open(capture, annotations)
+            annotations = replace(recovered, frame=annotations.frame, selection=annotations.selection)
+        self._model.open(capture.with_annotations(annotations))
         self.opened.emit(self.unsaved)
 
     def _become(self, source: Source, saved: Annotations) -> None:
@@ -191,8 +173,7 @@ class Document(QObject):
 
     def _keep_notes(self, change: Change) -> None:
         if change & Change.NOTES:
-            notes = Annotations(bookmarks=self._model.bookmarks, notes=self._model.notes)
-            self._write_recovery(notes if self.unsaved else None)
+            self._write_recovery(self._model.written if self.unsaved else None)
             self.changed.emit()
 
     def _write_recovery(self, notes: Annotations | None) -> None:
@@ -206,22 +187,3 @@ class Document(QObject):
             lane=Lane.NOTES,
             failed=lambda error: self.said.emit(f"Unsaved notes would not outlive a crash: {error}"),
         )
-
-
-def _load(source: Source, progress: Progress) -> Capture:
-    """The first frame is replayed here, so that a file which fails at once does not replace the open one."""
-    if source.path is None:
-        capture = open_demo(source.profile, source.fixes, progress, free_ram=source.free_ram)
-    else:
-        capture = open_capture(
-            source.path,
-            source.profile,
-            source.fixes,
-            progress,
-            run_scripts=source.trusted,
-            elf=source.elf,
-            free_ram=source.free_ram,
-        )
-    number = frame_number(capture, source.frame)
-    capture.frame(number, progress)
-    return capture.with_annotations(replace(capture.annotations, frame=number))

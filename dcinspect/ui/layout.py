@@ -14,6 +14,8 @@ from dcinspect.ui.panes import PANES, Area, PaneEntry
 from dcinspect.ui.panes.base import Pane
 
 _SIDE = Qt.DockWidgetArea
+_FEATURE = QDockWidget.DockWidgetFeature
+_ALL_FEATURES = _FEATURE.DockWidgetMovable | _FEATURE.DockWidgetFloatable | _FEATURE.DockWidgetClosable
 _SIDES = {
     Area.LEFT: _SIDE.LeftDockWidgetArea,
     Area.RIGHT: _SIDE.RightDockWidgetArea,
@@ -64,7 +66,7 @@ class Panes(QObject):
         self.center = QTabWidget(documentMode=True)
         self.docks: dict[str, QDockWidget] = {}
         self.locked = True
-        """Docks that are tabs have no title bar to drag them by, which saves a row."""
+        """Docks have no buttons, and those that are tabs have no title bar, which saves a row."""
         self._started = False
         self._guard = KeyGuard(self)
         window.installEventFilter(self._guard)
@@ -128,6 +130,7 @@ class Panes(QObject):
         self.locked = locked
         for dock in self.docks.values():
             others = self._window.tabifiedDockWidgets(dock)
+            dock.setFeatures(_FEATURE.DockWidgetMovable if locked and not dock.isFloating() else _ALL_FEATURES)
             bare = locked and not dock.isFloating() and any(not other.isHidden() for other in others)
             if bare != ((old := dock.titleBarWidget()) is not None):
                 dock.setTitleBarWidget(QWidget() if bare else None)  # type: ignore[arg-type]

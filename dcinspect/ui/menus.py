@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QMenu
 from dcinspect.core.scene.gallery import examples
 from dcinspect.ui import theme
 from dcinspect.ui.actions import ACTIONS, MENUS, Action
-from dcinspect.ui.document import Source
 from dcinspect.ui.panes import PANES
+from dcinspect.ui.source import Source
 from dcinspect.ui.text import menu_text
 
 if TYPE_CHECKING:

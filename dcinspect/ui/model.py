@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from dcinspect.core.annotations import Annotations, Selection
+from dcinspect.core.annotations import Annotations, Edit, Selection
 from dcinspect.core.capture import Capture
 from dcinspect.core.errors import Cancelled
 from dcinspect.core.frame.frame import Frame
@@ -32,7 +32,7 @@ _SCAN_SECONDS = 0.3
 
 class Change(Flag):
     CAPTURE = auto()
-    """Another trace, or other switches."""
+    """Another trace, or other switches or edits."""
     CURSOR = auto()
     """`number`, which runs ahead of the frame that is shown."""
     FRAME = auto()
@@ -43,6 +43,7 @@ class Change(Flag):
     """Anything in `shown`."""
     OPTIONS = auto()
     NOTES = auto()
+    """Notes, bookmarks or edits."""
     COUNTERS = auto()
     THEME = auto()
 
@@ -85,6 +86,15 @@ class ViewModel(QObject):
         return 0 if self.capture is None else len(self.capture)
 
     @property
+    def edits(self) -> tuple[Edit, ...]:
+        return () if self.capture is None else self.capture.annotations.edits
+
+    @property
+    def written(self) -> Annotations:
+        """The user's own work, which must not be lost: notes, bookmarks and edits."""
+        return Annotations(bookmarks=self.bookmarks, notes=self.notes, edits=self.edits)
+
+    @property
     def annotations(self) -> Annotations:
         """What to save. Notes of frames that a reloaded file no longer has go on its last frame."""
         last, notes = self.frame_count - 1, dict(self.notes)
@@ -93,9 +103,12 @@ class ViewModel(QObject):
         shown, selection = self.shown, self.selection
         if self._selected_in != self.number:
             selection = shown.selection if shown and shown.frame.number == self.number else None
-        return Annotations(self.number, selection, frozenset(min(each, last) for each in self.bookmarks), notes)
+        bookmarks = frozenset(min(each, last) for each in self.bookmarks)
+        edits = tuple(edit for edit in self.edits if edit.frame <= last)
+        return Annotations(self.number, selection, bookmarks, notes, edits)
 
-    def open(self, capture: Capture, annotations: Annotations) -> None:
+    def open(self, capture: Capture) -> None:
+        annotations = capture.annotations
         self.number = self._selected_in = annotations.frame
         self.selection = annotations.selection
         self.bookmarks, self.notes = annotations.bookmarks, dict(annotations.notes)
@@ -125,6 +138,11 @@ class ViewModel(QObject):
         if self.capture is not None:
             switches = replace(Switches.of(profile), free_ram=self.capture.switches.free_ram)
             self.replace_capture(replace(self.capture, switches=switches, assumed_profile=False))
+
+    def set_edits(self, *edits: Edit) -> None:
+        if self.capture is not None:
+            self.replace_capture(self.capture.with_edits(*edits))
+            self.changed.emit(Change.NOTES)
 
     def set_fix(self, name: str, on: bool) -> None:
         if self.capture is not None and self.capture.switches[name] != on:

@@ -14,7 +14,7 @@ from dcinspect.core.trace.trace import TraceInfo
 from dcinspect.ui import theme
 from dcinspect.ui.text import plain_label, shorten, tooltip
 
-HINT = "Click anything in the picture to see who drew it, its header and what flushed it. Left and Right change frame."
+HINT = "Click anything in the picture to see who drew it. Left and Right change the frame."
 _LONGEST = 330
 
 

@@ -69,7 +69,12 @@ def apply_theme(name: str) -> None:
     dark = name == "dark" or (name != "light" and hints.colorScheme() == Qt.ColorScheme.Dark)
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")
-    QApplication.setPalette(_palette(DARK if dark else LIGHT))
+    palette = _palette(DARK if dark else LIGHT)
+    QApplication.setPalette(palette)
+    if dark:  # Fusion edges a check box with a darker window colour, which would not show.
+        palette.setColor(QPalette.ColorRole.Window, QColor(DARK.dim))
+    for widget in ("QCheckBox", "QTreeWidget"):
+        QApplication.setPalette(palette, widget)
 
 
 def _palette(theme: Colors) -> QPalette:

@@ -89,6 +89,8 @@ class Toolbar(QToolBar):
         if fixes:
             changed = ", ".join(f"{name} {'on' if on else 'off'}" for name, on in fixes.items())
             remarks[f"{count_of(len(fixes), 'switch', 'switches')} changed"] = changed
+        if edits := self._model.edits:
+            remarks[count_of(len(edits), "edit")] = "Draws are hidden or edited, so pictures differ from a console's."
         self.remark.setText(", ".join(remarks))
         self.remark.setToolTip(tooltip("\n".join(remarks.values())))
         palette = QPalette()

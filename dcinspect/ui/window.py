@@ -14,13 +14,14 @@ from dcinspect.core.files import atomic_write
 from dcinspect.core.progress import Progress
 from dcinspect.ui import dialogs, theme
 from dcinspect.ui.actions import ACTIONS, OTHER_KEYS
-from dcinspect.ui.document import Document, Source
+from dcinspect.ui.document import Document
 from dcinspect.ui.layout import Panes
 from dcinspect.ui.menus import Menus, key_text
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.notices import HINT, Notices, about_example, about_trace
 from dcinspect.ui.playback import Playback
 from dcinspect.ui.settings import Settings
+from dcinspect.ui.source import Source
 from dcinspect.ui.status import Status
 from dcinspect.ui.toolbar import Toolbar
 from dcinspect.ui.watcher import Watcher

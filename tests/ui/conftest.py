@@ -14,7 +14,7 @@ from dcinspect.core import gl
 from dcinspect.core.trace.builder import TraceBuilder
 from dcinspect.core.trace.call_log_writer import write_call_log
 from dcinspect.core.trace.trace import Site, TraceInfo
-from dcinspect.ui.document import Source
+from dcinspect.ui.source import Source
 from dcinspect.ui.window import Window
 
 COLD_COMPILE_MS = 600_000

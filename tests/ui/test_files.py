@@ -7,9 +7,10 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from dcinspect.core.annotations import Edit
 from dcinspect.core.opening import open_capture
-from dcinspect.ui import dialogs, document
-from dcinspect.ui.document import Source
+from dcinspect.ui import dialogs
+from dcinspect.ui.source import Source
 
 SCRIPT = """from raylib import *
 open(__file__ + ".ran", "w").close()
@@ -44,7 +45,7 @@ def test_cancel_stops_an_open_and_leaves_the_capture_open(user, qtbot, monkeypat
         while not threading.Event().wait(0.005):
             progress(1, 4)
 
-    monkeypatch.setattr(document, "_load", endless)
+    monkeypatch.setattr(Source, "load", endless)
     capture, status = user.model.capture, user.window.status
     user.window.document.open(Source(game_file))
     qtbot.waitUntil(status.busy.isVisible)
@@ -175,3 +176,11 @@ def test_a_saved_script_reloads_keeping_the_frame_and_the_notes(new_user, qtbot,
     assert (user.model.number, user.model.shown.image[9, 9].min() > 250) == (2, True)
     assert "reload" not in user.window.notices.texts
     assert open_capture(save_as).annotations.notes == {3: "(frame 4) past the end"}
+
+
+def test_edits_are_named_count_as_unsaved_and_are_saved(user, save_as):
+    edit = Edit(0, 0, 10_000, "hide")
+    user.model.set_edits(edit)
+    assert user.window.document.unsaved and "1 edit" in user.window.toolbar.remark.text()
+    user.press("Ctrl+S")
+    assert (open_capture(save_as).annotations.edits, user.window.document.unsaved) == ((edit,), False)

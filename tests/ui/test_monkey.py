@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 from dcinspect.core.switches import SWITCHES
 from dcinspect.ui import dialogs, theme
-from dcinspect.ui.document import Source
 from dcinspect.ui.panes import PANES
+from dcinspect.ui.source import Source
 from dcinspect.ui.widgets.table import Table
 
 ACTIONS = (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QHeaderView, QSplitter, QTreeWidget, QTreeWidgetItem
@@ -84,5 +85,6 @@ class CountersPane(Pane):
     def _plot(self) -> None:
         counters, series = self.model.counters, list[Series]()
         for name, color in self.colors.items() if counters else ():
-            series.append(Series(counters[name], color, dashed=any(each.color == color for each in series)))
+            alike = any(each.color == color or np.array_equal(each.values, counters[name]) for each in series)
+            series.append(Series(counters[name], color, dashed=alike))
         self.graph.set_series(series)

@@ -75,6 +75,7 @@ class FixesPane(Pane):
         super().__init__(model)
         self.rows = {name: SwitchRow(switch, model) for name, switch in SWITCHES.items()}
         self._variants: dict[Switches, Capture] = {}
+        self._variants_of: Capture | None = None
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(lambda: self._measure(asked=False))
         self.measure = tool_button(
@@ -153,12 +154,12 @@ class FixesPane(Pane):
         far = frame.first_call > _MOST_CALLS
         self.measure.setVisible(far and not asked)
         # The flipped captures have checkpoints of their own, so that they do not evict the shown one's.
-        kept = {} if far else {key: each for key, each in self._variants.items() if each.trace is capture.trace}
-        self._variants = {}
+        kept = self._variants if self._variants_of is capture and not far else {}
+        self._variants, self._variants_of = {}, capture
         for name, row in self.rows.items():
             if row.switch.group is not Group.REFERENCE:
                 switches = capture.switches.with_fixes({name: not capture.switches[name]})
-                variant = kept.get(switches) or Capture(capture.trace, switches)
+                variant = kept.get(switches) or Capture(capture.trace, switches, annotations=capture.annotations)
                 if not far:
                     self._variants[switches] = variant
                 work = partial(_effect, name, frame, None if far and not asked else variant)

@@ -33,7 +33,7 @@ class Batches:
         self.frame, self.causes, self.cause_names = frame, frame.flushes.table["reason"], REASONS
         self.submissions = frame.flushes.table["submission"]
         vertices = frame.flushes.table["vertex_count"]
-        self.summary = f"{len(vertices):,}, of {vertices.mean():,.0f} vertices on average" if len(vertices) else "None"
+        self.summary = f"{len(vertices):,}, averaging {vertices.mean():,.0f} vertices"
         counts = np.bincount(self.causes, minlength=len(REASONS)).tolist()
         self.bars = [
             Bar(reason, count, theme.REASON_COLORS[reason], tip=_FILTER_TIP)
@@ -43,9 +43,9 @@ class Batches:
 
     def row(self, index: int) -> Row:
         flush = self.frame.flushes[index]
-        call, detail = flush.call, flush.detail
-        text = f"{call.helper}: {detail}" if call.helper else detail
-        cause = Cell(text, tip=f"{text}\n{call}\n{call.source or ''}".strip())
+        call, brief = flush.call, flush.detail.removeprefix("texture ").replace(" to ", "→")
+        text = f"{call.helper}: {brief}" if call.helper else brief
+        cause = Cell(text, tip=f"{call.helper or call.name}: {flush.detail}\n{call}\n{call.source or ''}".strip())
         return (
             Cell(str(index), dim=True),
             Cell(flush.reason, theme.REASON_COLORS[flush.reason]),

@@ -94,7 +94,7 @@ class Listing:
             submission = self.frame.submissions[render_pass.record_submission[record]]
             call = submission.first_call
             texture = f", texture {submission.texture}" if submission.texture else ""
-            text = f"{number}  {call.helper or call.name}{texture}"
+            text = f"{number}  {call.helper or submission.mode}{texture}"
             return Cell(text, tip=f"Header {text}\n{submission.header_reason}")
         call, count = self.frame.call(render_pass.strip_calls[number]), render_pass.scene.strips["vertex_count"][number]
         return Cell(

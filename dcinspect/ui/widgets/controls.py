@@ -5,15 +5,25 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QToolButton
 
 from dcinspect.ui import theme
 from dcinspect.ui.text import tooltip
 
 
+class _Button(QToolButton):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The style's own mark of a checked button is too faint, above all in the dark theme."""
+        super().paintEvent(event)
+        if self.isChecked():
+            with QPainter(self) as painter:
+                painter.fillRect(2, self.height() - 3, self.width() - 4, 2, QColor(theme.colors().link))
+
+
 def tool_button(text: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
     """A click leaves the focus where it was, so that Space still plays."""
-    button = QToolButton(autoRaise=True)
+    button = _Button(autoRaise=True)
     button.setText(text)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.setToolTip(tooltip(tip))

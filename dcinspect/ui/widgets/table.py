@@ -140,7 +140,10 @@ class LazyModel(QAbstractTableModel):
         column = self.columns[section]
         if role == _ALIGNMENT:
             return _RIGHT if column.numeric else _LEFT
-        return {_DISPLAY: column.title, _TOOLTIP: tooltip(column.tip)}.get(role)
+        return {
+            _DISPLAY: f"{column.title} " if column.numeric else f" {column.title}",
+            _TOOLTIP: tooltip(column.tip),
+        }.get(role)
 
 
 class Table(QTableView):
