@@ -19,7 +19,7 @@ from dcinspect.ui.settings import Settings
 from dcinspect.ui.source import Source
 from dcinspect.ui.window import Window
 
-_SWITCH_SECONDS = 0.001
+SWITCH_SECONDS = 0.001
 """How long the window's thread may wait for the GIL, each time that it enters Python."""
 _SETTLE_POLL_MS = 10
 
@@ -46,7 +46,7 @@ def run(
     if screenshot is not None:
         _photograph(source, screenshot)
         return 0
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    sys.setswitchinterval(SWITCH_SECONDS)
     # Unsaved notes are already on disk, so Ctrl+C in the terminal may simply end the process.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window()

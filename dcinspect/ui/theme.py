@@ -74,7 +74,7 @@ def apply_theme(name: str) -> None:
     if dark:  # Fusion edges a check box with a darker window colour, which would not show.
         palette.setColor(QPalette.ColorRole.Window, QColor(DARK.dim))
     for widget in ("QCheckBox", "QTreeWidget"):
-        QApplication.setPalette(palette, widget)
+        QApplication.setPalette(palette, widget)  # type: ignore[arg-type]
 
 
 def _palette(theme: Colors) -> QPalette:

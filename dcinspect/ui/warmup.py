@@ -10,6 +10,7 @@ import hashlib
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -21,11 +22,14 @@ from dcinspect.core.pvr2 import scene
 from dcinspect.core.pvr2.registers import Registers
 from dcinspect.core.switches import Switches
 from dcinspect.core.trace.builder import TraceBuilder
+from dcinspect.core.trace.call_log import read_call_log
+from dcinspect.core.trace.call_log_writer import write_call_log
+from dcinspect.core.trace.trace import Trace
 
 _POLL_SECONDS = 0.1
 
 
-def _run_interpreter() -> None:
+def _small_trace() -> Trace:
     builder = TraceBuilder()
     builder.call("glKosInit")
     builder.call("glGenTextures", 1, [1])
@@ -35,7 +39,11 @@ def _run_interpreter() -> None:
     )
     builder.call("glRectf", -1, -1, 1, 1)
     builder.call("glKosSwapBuffers")
-    capture.Capture(builder.finish(), Switches.of()).counters()
+    return builder.finish()
+
+
+def _run_interpreter() -> None:
+    capture.Capture(_small_trace(), Switches.of()).counters()
 
 
 class _EmptyMemory:
@@ -50,7 +58,13 @@ def _run_renderer() -> None:
     scene.Scene(np.zeros((0, 8), np.uint32), Registers(), _EmptyMemory()).render()
 
 
-PARTS = {"interpreter": _run_interpreter, "renderer": _run_renderer}
+def _run_reader() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        write_call_log(_small_trace(), log := Path(folder) / "calls.jsonl")
+        read_call_log(log)
+
+
+PARTS = {"interpreter": _run_interpreter, "renderer": _run_renderer, "reader": _run_reader}
 
 
 def _marker() -> Path:

@@ -14,6 +14,8 @@ from dcinspect.core import gl
 from dcinspect.core.trace.builder import TraceBuilder
 from dcinspect.core.trace.call_log_writer import write_call_log
 from dcinspect.core.trace.trace import Site, TraceInfo
+from dcinspect.ui.panes import fixes
+from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.source import Source
 from dcinspect.ui.window import Window
 
@@ -177,9 +179,11 @@ class User:
 
 
 @pytest.fixture
-def new_user(qtbot):
+def new_user(qtbot, monkeypatch):
     """Makes users, each with an empty window of their own. They share the test's settings."""
     users = []
+    monkeypatch.setattr(Pane, "pause_ms", 20)
+    monkeypatch.setattr(fixes, "_REST_MS", 20)
 
     def make():
         users.append(User(qtbot))

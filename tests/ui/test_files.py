@@ -1,4 +1,5 @@
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -54,6 +55,7 @@ def test_cancel_stops_an_open_and_leaves_the_capture_open(user, qtbot, monkeypat
     assert (user.model.capture, user.messages()) == (capture, [])
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_a_dropped_file_opens_and_is_listed_as_recent(new_user, game_file):
     user, data = new_user(), QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(game_file))])
@@ -184,3 +186,20 @@ def test_edits_are_named_count_as_unsaved_and_are_saved(user, save_as):
     assert user.window.document.unsaved and "1 edit" in user.window.toolbar.remark.text()
     user.press("Ctrl+S")
     assert (open_capture(save_as).annotations.edits, user.window.document.unsaved) == ((edit,), False)
+
+
+def test_a_growing_recording_is_followed_at_its_end(new_user, qtbot, tmp_path):
+    whole = Path(__file__).parent.parent / "recorder" / "data" / "version1.dctrace"
+    data, frames, growing = whole.read_bytes(), len(open_capture(whole)), tmp_path / "live.dctrace"
+    for size in range(len(data), 0, -64):
+        growing.write_bytes(data[:size])
+        if len(open_capture(growing)) < frames:
+            break
+    user = new_user()
+    user.open(growing, frame=-1)
+    assert user.model.frame_count < frames
+    with growing.open("ab") as file:
+        file.write(data[size:])
+    qtbot.waitUntil(lambda: user.model.shown.frame.number == frames - 1, timeout=30_000)
+    user.pane("Counters")
+    assert len(user.model.counters["calls"]) == frames

@@ -20,7 +20,7 @@ from dcinspect.ui.text import count_of, plain_label, signed, tooltip
 from dcinspect.ui.widgets.controls import tool_button
 from dcinspect.ui.worker import Lane
 
-_REST_MS = 250
+_REST_MS = 400
 """How long the frame must stay before the effects are measured."""
 _MOST_CALLS = 20_000_000
 """Each effect replays the trace up to this frame. Further in than this, that waits for the user to ask."""
@@ -76,7 +76,7 @@ class FixesPane(Pane):
         self.rows = {name: SwitchRow(switch, model) for name, switch in SWITCHES.items()}
         self._variants: dict[Switches, Capture] = {}
         self._variants_of: Capture | None = None
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(lambda: self._measure(asked=False))
         self.measure = tool_button(
             "Measure the effects on this frame",
@@ -140,7 +140,7 @@ class FixesPane(Pane):
             with QSignalBlocker(self.free_ram):
                 ram = capture.switches.free_ram
                 self.free_ram.setValue(-1 if ram is None else min(ram // _KIB, _RAM_KIB))
-        self._rest.start()
+        self._rest.start(0 if self._variants_of is None else _REST_MS)
 
     def _set_free_ram(self, kib: int) -> None:
         if self.model.capture is not None:
