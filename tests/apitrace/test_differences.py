@@ -39,6 +39,7 @@ CASES = [
     (Lack.NORMALIZE, light(1.0) + on(gl.NORMALIZE) + QUAD, on(gl.NORMALIZE) + QUAD),
     (Lack.COLOR_MATERIAL, light(1.0) + on(gl.COLOR_MATERIAL) + QUAD, on(gl.COLOR_MATERIAL) + QUAD),
     (Lack.DIFFUSE_ALPHA, GLASS + on(gl.BLEND) + QUAD, GLASS + QUAD),
+    (Lack.VERTEX_MATERIAL, QUAD[:3] + GLASS[-1:] + QUAD[3:], QUAD + GLASS[-1:]),
     (Lack.LINE_WIDTH, [*FRUSTUM, *OVERLAY, ("glPopMatrix",), *block(gl.LINES)], FRUSTUM + OVERLAY + block(gl.LINES)),
     (Lack.UNTESTED_DEPTH, QUAD + TESTED, [("glDepthMask", False), *QUAD, *TESTED]),
     (Lack.UNTESTED_DEPTH, QUAD + TESTED, [*QUAD, ("glXSwapBuffers",), *TESTED]),

@@ -160,6 +160,9 @@ def check_call(machine: Record, source: np.ndarray, at: int) -> None:
         machine.block_normals += 1
     elif opcode == op.glEnd:
         _check_draw(machine, machine.block_mode, machine.block_vertices, machine.block_normals)
+        machine.block_vertices = 0
+    elif opcode in (op.glMaterialf, op.glMaterialfv, op.glMateriali):
+        _count_if(machine, machine.block_vertices > 0, Lack.VERTEX_MATERIAL.value)
     elif opcode in (op.glDrawArrays, op.glDrawElements):
         vertices = third if opcode == op.glDrawArrays else second
         _check_arrays(machine)

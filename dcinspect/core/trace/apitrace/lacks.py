@@ -18,6 +18,7 @@ class Lack(IntEnum):
     NORMALIZE = auto()
     COLOR_MATERIAL = auto()
     DIFFUSE_ALPHA = auto()
+    VERTEX_MATERIAL = auto()
     LINE_WIDTH = auto()
     UNTESTED_DEPTH = auto()
     MIXED_DEPTH = auto()
@@ -35,6 +36,7 @@ NAMES = {
     Lack.NORMALIZE: "GL_NORMALIZE (GLdc leaves normals scaled by the modelview)",
     Lack.COLOR_MATERIAL: "GL_COLOR_MATERIAL (GLdc applies it only in part)",
     Lack.DIFFUSE_ALPHA: "a material's diffuse alpha (GLdc takes alpha from the ambient and emitted colours)",
+    Lack.VERTEX_MATERIAL: "glMaterial between vertices (GLdc lights the whole block with the last one)",
     Lack.LINE_WIDTH: "lines or points in perspective (GLdc thins them with distance)",
     Lack.UNTESTED_DEPTH: "a depth test after drawing without one (GLdc writes depth even then)",
     Lack.MIXED_DEPTH: "a depth test between orthographic and perspective draws (GLdc's depths differ in scale)",
