@@ -42,9 +42,10 @@ class ReferenceReplay:
             self._trace = longer
 
     def frame(self, frame: int, options: Options, progress: Progress = no_progress) -> DrawnFrame:
-        return self._frames.get((frame, options), lambda: self._draw(frame, range(MAX_PASSES), options, progress))
+        return self._frames.get((frame, options), lambda: self.draw(frame, options, progress))
 
-    def _draw(self, frame: int, passes: range, options: Options, progress: Progress) -> DrawnFrame:
+    def draw(self, frame: int, options: Options, progress: Progress = no_progress, passes: range = range(MAX_PASSES)) -> DrawnFrame:
+        """As `frame`, but the result is not kept."""
         start, checkpoint = self._checkpoints.nearest(frame)
         with borrowed_context(options) as context:
             runner = Runner(self._trace, self._sheets, options, context, checkpoint)
@@ -55,4 +56,4 @@ class ReferenceReplay:
             return DrawnFrame(drawn, counts, copied(context["errors"][: tally["errors"]]))
 
     def _render_target(self, frame: int, index: int, options: Options) -> np.ndarray:
-        return self._draw(frame, range(index, index + 1), options, no_progress).passes[-1].drawn.image
+        return self.draw(frame, options, passes=range(index, index + 1)).passes[-1].drawn.image
