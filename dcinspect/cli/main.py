@@ -26,6 +26,7 @@ COMMANDS: dict[str, str] = {
     "check": "dcinspect.cli.check:check",
     "report": "dcinspect.cli.report:report",
     "costs": "dcinspect.cli.costs:costs",
+    "diff": "dcinspect.cli.diff:diff",
     "convert": "dcinspect.cli.convert:convert",
     "dcmesh": "dcinspect.cli.dcmesh:dcmesh",
     "recorder": "dcinspect.cli.recorder:recorder",

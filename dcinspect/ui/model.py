@@ -25,6 +25,7 @@ from dcinspect.core.switches import Switches
 from dcinspect.ui import scopes
 from dcinspect.ui.settings import Settings
 from dcinspect.ui.shown import SCREEN, Request, Shown, ViewOptions, selection_in, show
+from dcinspect.ui.sides import AT_FIRST, SideChoice
 from dcinspect.ui.worker import Lane, Worker
 
 _SCAN_SECONDS = 0.3
@@ -46,6 +47,8 @@ class Change(Flag):
     """Notes, bookmarks or edits."""
     COUNTERS = auto()
     THEME = auto()
+    SIDES = auto()
+    """What Compare compares."""
 
 
 SHOWN = Change.FRAME | Change.PASS | Change.SELECTION | Change.PICTURE
@@ -71,6 +74,8 @@ class ViewModel(QObject):
         """The pane that made the selection in this frame, which need not move its own cursor to it."""
         self.pixel: tuple[int, int] | None = None
         self.options = ViewOptions()
+        self.sides = AT_FIRST
+        """A and B in the Compare pane."""
         self.bookmarks: frozenset[int] = frozenset()
         self.notes: dict[int, str] = {}
         self.counters: dict[str, np.ndarray] = {}
@@ -114,9 +119,9 @@ class ViewModel(QObject):
         self.bookmarks, self.notes = annotations.bookmarks, dict(annotations.notes)
         self.pass_index, self.scope, self.shown = None, scopes.strip_scope, None
         self.pixel = self.selection.pixel if self.selection else None
-        self.why_empty = "Replaying…"
+        self.sides, self.why_empty = AT_FIRST, "Replaying…"
         self.replace_capture(capture)
-        self.changed.emit(SHOWN | Change.NOTES)
+        self.changed.emit(SHOWN | Change.NOTES | Change.SIDES)
 
     def replace_capture(self, capture: Capture, *, grown: bool = False) -> None:
         """Keep the user's place in another version of the capture. A `grown` one begins with the same frames."""
@@ -147,6 +152,15 @@ class ViewModel(QObject):
     def set_fix(self, name: str, on: bool) -> None:
         if self.capture is not None and self.capture.switches[name] != on:
             self.replace_capture(self.capture.with_fixes(**{name: on}))
+
+    def compare(self, a: SideChoice, b: SideChoice) -> None:
+        self.sides = a, b
+        self.changed.emit(Change.SIDES)
+        self.pane_wanted.emit("Compare")
+
+    def compare_switches(self, a: Switches | None, b: Switches | None) -> None:
+        """Open Compare on the console's picture under two sets of switches. None follows the window's."""
+        self.compare(SideChoice(switches=a), SideChoice(switches=b))
 
     def go_to(self, number: int) -> None:
         number = max(0, min(number, self.frame_count - 1))
@@ -202,7 +216,7 @@ class ViewModel(QObject):
     def pick(self, x: int, y: int) -> None:
         """Select what the shown picture has at a pixel."""
         if (shown := self.shown) is not None:
-            self.select(lambda frame: shown.render_pass.pick(x, y, shown.picture), pixel=(x, y))
+            self.select(lambda frame: shown.pick(x, y), pixel=(x, y))
 
     def step_draw(self, steps: int) -> None:
         """Steps add up while the worker is busy, so that no key press is lost."""
@@ -249,7 +263,7 @@ class ViewModel(QObject):
             self._scan_failed = True
             self.worker.refuse(error)
 
-        work = partial(_scan_a_while, self.capture, scanned)
+        work = partial(scan_a_while, self.capture, scanned)
         self.worker.submit("counters", work, done, lane=Lane.BACKGROUND, failed=failed)
 
     def set_empty(self, why: str) -> None:
@@ -283,7 +297,7 @@ class ViewModel(QObject):
             self.set_empty("The replay was cancelled. Choose a frame to go on.")
 
 
-def _scan_a_while(capture: Capture, scanned: int, progress: Progress) -> dict[str, np.ndarray]:
+def scan_a_while(capture: Capture, scanned: int, progress: Progress) -> dict[str, np.ndarray]:
     deadline, stride = time.monotonic() + _SCAN_SECONDS, 8
     while True:
         scanned, stride = min(scanned + stride, len(capture)), stride * 2

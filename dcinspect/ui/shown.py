@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from dcinspect.core.analysis.views import CONSOLE, REFERENCE, VIEWS
 from dcinspect.core.annotations import Selection
 from dcinspect.core.capture import Capture
 from dcinspect.core.frame.frame import Frame
@@ -28,6 +29,8 @@ _MOST_OUTLINED = 3000
 
 @dataclass(frozen=True)
 class ViewOptions:
+    view: str = CONSOLE
+    """A name in `VIEWS`."""
     lists: frozenset[int] = frozenset(LIST_NAMES)
     up_to_selection: bool = False
     dither: bool = False
@@ -69,6 +72,15 @@ class Shown:
     def is_of(self, frame: Frame) -> bool:
         return self.frame.capture is frame.capture and self.frame.number == frame.number
 
+    def pick(self, x: int, y: int) -> Primitive | Selection | None:
+        """In the reference view: the console's primitive from the same calls, or the call alone if it has none."""
+        if self.request.options.view != REFERENCE:
+            return self.render_pass.pick(x, y, self.picture)
+        found = self.frame.reference.passes[self.render_pass.index].pick(x, y)
+        if found is None:
+            return None
+        return found.console or Selection(found.call.index - self.frame.first_call, pixel=(x, y))
+
 
 def pass_name(render_pass: RenderPass) -> str:
     return "Screen" if render_pass.target is None else f"Pass {render_pass.index}: to texture {render_pass.target}"
@@ -87,7 +99,10 @@ def show(request: Request, last: Shown | None, progress: Progress) -> Shown:
     if primitive is not None and primitive.render_pass.index == render_pass.index:
         selected = np.append(primitive.triangle, np.flatnonzero(scope(primitive)))
     picture = _render(render_pass, request.options, selected)
-    image = unpack565(pack565(picture.image, dither=True)) if request.options.dither else picture.image
+    if request.options.view == REFERENCE:
+        request.capture.reference(request.number, progress)  # `frame.reference` would seek without progress.
+    image = picture.image if request.options.view == CONSOLE else VIEWS[request.options.view].image(render_pass)
+    image = unpack565(pack565(image, dither=True)) if request.options.dither else image
     frame.counters  # noqa: B018 (cached here, so that the window's thread only reads them)
     return Shown(
         request, frame, render_pass, selection, scope, primitive, picture, image, _corners(render_pass, selected)

@@ -1,4 +1,4 @@
-"""The toolbar: files, the transport, the frame number with its scrubber, and the profile."""
+"""The toolbar: files, the transport, the frame number with its scrubber, the profile and the view."""
 
 from __future__ import annotations
 
@@ -8,10 +8,12 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import QComboBox, QLabel, QSpinBox, QToolBar
 
+from dcinspect.core.analysis.views import VIEWS
 from dcinspect.core.switches import PROFILES
 from dcinspect.ui import theme
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.text import count_of, plain_label, tooltip
+from dcinspect.ui.widgets.controls import Chooser
 from dcinspect.ui.widgets.timeline import Timeline
 
 _PROFILE_TIP = "The stack to replay on. fork: the patched raylib and GLdc. stock: both as they are released."
@@ -39,6 +41,8 @@ class Toolbar(QToolBar):
         self.profile.addItems(PROFILES)
         self.profile.setAccessibleName("Profile")
         self.profile.setToolTip(tooltip(_PROFILE_TIP))
+        tip = "\n".join(f"{view.title}: {view.summary}" for view in VIEWS.values())
+        self.view = Chooser("View", tip, [view.title for view in VIEWS.values()])
         self._add_label("Frame")
         self.addWidget(self.number)
         self.last = self._add_label("")
@@ -48,6 +52,10 @@ class Toolbar(QToolBar):
         self._add_label("Profile")
         self.addWidget(self.profile)
         self.remark = self._add_label("")
+        self.addSeparator()
+        self._add_label("View")
+        self.addWidget(self.view)
+        self.view.activated.connect(lambda index: model.set_options(view=list(VIEWS)[index]))
         self.number.valueChanged.connect(model.go_to)
         self.timeline.valueChanged.connect(model.go_to)
         self.profile.textActivated.connect(model.set_profile)
@@ -72,6 +80,8 @@ class Toolbar(QToolBar):
                     control.setEnabled(model.capture is not None)
                     control.setMaximum(max(model.frame_count - 1, 0))
                     control.setValue(model.number)
+        if change & Change.OPTIONS:
+            self.view.setCurrentIndex(list(VIEWS).index(model.options.view))
         if change & (Change.NOTES | Change.THEME):
             self.timeline.set_marks(theme.BOOKMARK_COLOR, {*model.bookmarks, *model.notes})
         if change & (Change.CAPTURE | Change.THEME):

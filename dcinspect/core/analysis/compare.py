@@ -1,51 +1,20 @@
-"""Two sides compared: their pixels, their counters, and their draws in line.
-
-A side is a frame as the console or the reference view draws it, or a picture from a file.
-"""
+"""Two sides compared: their pixels, their counters, and their draws in line."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from dcinspect.core.analysis.compare_draws import Alignment, console_draws
-from dcinspect.core.analysis.views import CONSOLE, VIEWS
+from dcinspect.core.analysis.compare_draws import Alignment
+from dcinspect.core.analysis.compare_sides import Screenshot, Side
 from dcinspect.core.frame.frame import Frame
-from dcinspect.core.frame.primitive import Primitive
-
-if TYPE_CHECKING:
-    from dcinspect.core.analysis.compare_draws import Draws
 
 ROUNDING_LEVELS = 8
 """How far two different renderers may be apart by rounding alone."""
 _FAINTEST, _STRONGEST = np.array([255, 200, 0]), np.array([255, 0, 160])
 _DIFFERENCE_COLORS = np.linspace(_FAINTEST, _STRONGEST, 256).astype(np.uint8)
-
-
-@dataclass(frozen=True, eq=False)
-class Side:
-    """The screen of a frame. Nothing is drawn until its image is asked for."""
-
-    frame: Frame
-    view: str = CONSOLE
-
-    @property
-    def image(self) -> np.ndarray:
-        return VIEWS[self.view].image(self.frame.passes[-1])
-
-    @property
-    def counters(self) -> dict[str, int]:
-        return self.frame.counters
-
-    @property
-    def draws(self) -> Draws:
-        return console_draws(self.frame)
-
-    def pick(self, x: int, y: int) -> Primitive | None:
-        return self.frame.pick(x, y)
 
 
 class CounterChange(NamedTuple):
@@ -61,9 +30,9 @@ class CounterChange(NamedTuple):
 class Comparison:
     """Each part is worked out when it is first asked for."""
 
-    def __init__(self, a: Side, b: Side, tolerance: int | None = None) -> None:
+    def __init__(self, a: Side | Screenshot, b: Side | Screenshot, tolerance: int | None = None) -> None:
         self.a, self.b = a, b
-        self.tolerance = (0 if a.view == b.view else ROUNDING_LEVELS) if tolerance is None else tolerance
+        self.tolerance = tolerance if tolerance is not None else 0 if a.view == b.view else ROUNDING_LEVELS
         """The levels, of 255, by which a channel may differ and still count as equal."""
 
     @cached_property

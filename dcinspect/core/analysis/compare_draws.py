@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dcinspect.core import gl
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.frame.log_rows import PATH_NAMES
 from dcinspect.core.pvr2 import header
@@ -23,6 +24,7 @@ from dcinspect.core.trace.call import Call
 from dcinspect.core.trace.table import Kind
 
 ABSENT = -1
+Values = np.ndarray | int
 _MOST_RUNS = 1500
 """difflib takes quadratic time, so past this many runs of like draws the rest are paired in order."""
 
@@ -57,11 +59,34 @@ class FieldChange(NamedTuple):
     b: str
 
 
-def common_columns(table: np.ndarray) -> dict[str, Column]:
+def _common_columns(
+    table: np.ndarray, polygon_mode: Values = gl.FILL, offset: Values = 0, write_mask: Values = 0xFFFFFFFF
+) -> dict[str, Column]:
+    """The defaults are all that the console can do."""
+    zeros = np.zeros(len(table), np.int64)
     return {
         "mode": Column(table["mode"], partial(enum_name, kind=Kind.MODE)),
         "texture": Column(table["texture"], lambda texture: str(texture or "none")),
+        "polygon_mode": Column(zeros + polygon_mode, enum_name),
+        "polygon_offset": Column(zeros + offset, ("none", "applied").__getitem__),
+        "color_mask": Column(zeros + write_mask, _channel_names),
     }
+
+
+def _channel_names(mask: int) -> str:
+    return "".join(name for shift, name in enumerate("RGBA") if mask >> 8 * shift & 1) or "none"
+
+
+def reference_draws(frame: Frame) -> Draws:
+    passes = frame.reference.passes
+    table = np.concatenate([each.draws for each in passes])
+    masks = np.concatenate([each.styles["write_mask"][each.draws["style"]] for each in passes])
+    firsts = np.cumsum([0, *(len(each.draws) for each in passes)])
+    sources = [np.column_stack((table["first_call"], np.arange(len(table))))]
+    for each, first in zip(passes, firsts, strict=False):
+        sources.append(np.column_stack((each.primitives["call"], each.primitives["draw"] + first)))
+    columns = _common_columns(table, table["polygon_mode"], table["offset"], masks)
+    return Draws(frame, table["first_call"], columns, np.concatenate(sources))
 
 
 def console_draws(frame: Frame) -> Draws:
@@ -76,7 +101,7 @@ def console_draws(frame: Frame) -> Draws:
         made = render_pass.is_vertex & (render_pass.record_submission >= 0)
         sources.append(np.column_stack((render_pass.record_call[made], render_pass.record_submission[made])))
     reasons = np.append(frame.flushes.table["reason"], len(REASONS))[table["flush"]]
-    columns = common_columns(table) | _header_columns(words)
+    columns = _common_columns(table) | _header_columns(words)
     columns |= {
         "list": Column(table["list"], header.LIST_NAMES.__getitem__),
         "vertices": Column(table["vertex_count"]),
@@ -92,6 +117,8 @@ def _header_columns(words: np.ndarray) -> dict[str, Column]:
     in_use = [set(header.fields_in_use(row)) if row[0] != ABSENT else set() for row in distinct.tolist()]
     columns = {}
     for name, field in header.BY_NAME.items():
+        if field == header.ISP_TEXTURED:  # It only repeats `textured`.
+            continue
         used = np.array([field in fields for fields in in_use], bool)
         values = np.where(used, header.get(field, distinct[:, field.word]), ABSENT)
         columns[name] = Column(values[kinds.ravel()], partial(header.value_name, field))

@@ -1,4 +1,4 @@
-"""What each of the reference view's switches does to one frame: the operations it replaces, and the pixels it changes."""
+"""What each reference switch does to one frame: the operations it replaces, and the pixels it changes."""
 
 from __future__ import annotations
 
@@ -42,7 +42,10 @@ def _operations(name: str, off: ReferenceFrame, on: ReferenceFrame) -> dict[str,
             return masked
         case "rlsw_pot_only":
             clamped = sum(each.drawn.unmaskable for each in off.drawn.passes)
-            return masked | {"other wraps, now clamped": clamped, "calls refused": len(on.gl_errors) - len(off.gl_errors)}
+            return masked | {
+                "other wraps, now clamped": clamped,
+                "calls refused": len(on.gl_errors) - len(off.gl_errors),
+            }
     return {"32-bit pixel writes": sum(drawn.written for drawn in passes)}
 
 

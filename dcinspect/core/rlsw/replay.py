@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,7 @@ from dcinspect.core.rlsw.runner import DrawnPass, Runner
 from dcinspect.core.rlsw.sheets import Options, Sheets
 from dcinspect.core.trace.trace import Trace
 
+_EVERY_PASS = range(MAX_PASSES)
 _KEPT_FRAMES = 8
 """Enough for one frame under each switch."""
 
@@ -35,6 +37,7 @@ class ReferenceReplay:
         self._trace, self._sheets = trace, Sheets(self._render_target)
         self._checkpoints = Checkpoints(first_checkpoint(), Checkpoint.bytes_beyond)
         self._frames: SizedCache[DrawnFrame] = SizedCache(_KEPT_FRAMES, lambda frame: 1)
+        self._drawing = threading.Lock()
 
     def grow(self, longer: Trace) -> None:
         """Go on with a trace that begins with this one's calls."""
@@ -42,14 +45,29 @@ class ReferenceReplay:
             self._trace = longer
 
     def frame(self, frame: int, options: Options, progress: Progress = no_progress) -> DrawnFrame:
-        return self._frames.get((frame, options), lambda: self.draw(frame, options, progress))
+        """Each frame gets buffers of its own, so one can be presented while another thread draws the next."""
+        if found := self._frames.find((frame, options)):
+            return found
+        start = self._checkpoint(frame, progress)
+        with self._drawing:  # Whoever asks for a frame that is being drawn ahead waits for that one.
+            return self._frames.get((frame, options), lambda: self._draw(frame, start, options, _EVERY_PASS))
 
-    def draw(self, frame: int, options: Options, progress: Progress = no_progress, passes: range = range(MAX_PASSES)) -> DrawnFrame:
+    def draw(self, frame: int, options: Options, passes: range = _EVERY_PASS) -> DrawnFrame:
         """As `frame`, but the result is not kept."""
+        return self._draw(frame, self._checkpoint(frame, no_progress), options, passes)
+
+    def _checkpoint(self, frame: int, progress: Progress) -> Checkpoint:
         start, checkpoint = self._checkpoints.nearest(frame)
-        with borrowed_context(options) as context:
-            runner = Runner(self._trace, self._sheets, options, context, checkpoint)
+        if start == frame:
+            return checkpoint
+        with borrowed_context(frozenset()) as context:
+            runner = Runner(self._trace, self._sheets, frozenset(), context, checkpoint)
             self._checkpoints.advance(range(start, frame), runner.run, runner.checkpoint, progress)
+            return runner.checkpoint()
+
+    def _draw(self, frame: int, start: Checkpoint, options: Options, passes: range) -> DrawnFrame:
+        with borrowed_context(options) as context:
+            runner = Runner(self._trace, self._sheets, options, context, start)
             drawn, tally = runner.run(frame, passes), context["tally"]
             self._checkpoints.add(frame + 1, runner.checkpoint())
             counts = {name: tally[name].tolist() for name in tally.dtype.names}

@@ -95,7 +95,7 @@ class Runner:
         elif not self._context["inside"]:
             self._derived["style_fresh"] = False
             if name.startswith("glFog"):
-                self._set_fog(*args, is_integer=name.startswith("glFogi"))
+                self._set_fog(args[0], args[1], name.startswith("glFogi"))
             else:
                 self._textures.run(name, args)
 

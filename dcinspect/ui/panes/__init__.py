@@ -24,6 +24,7 @@ class PaneEntry(NamedTuple):
 PANES = (
     PaneEntry("Frame", Area.CENTER, "frame.FramePane"),
     PaneEntry("Meshes", Area.CENTER, "meshes.MeshesPane"),
+    PaneEntry("Compare", Area.CENTER, "compare.ComparePane"),
     PaneEntry("Lists", Area.LEFT, "lists.ListsPane"),
     PaneEntry("Flushes", Area.LEFT, "flushes.FlushesPane"),
     PaneEntry("Calls", Area.LEFT, "calls.CallsPane"),

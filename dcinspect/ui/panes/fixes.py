@@ -9,6 +9,8 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QScrollArea, QSpinBox, QVBoxLayout, QWidget
 
+from dcinspect.core.analysis.compare_switches import switch_effect
+from dcinspect.core.analysis.views import REFERENCE
 from dcinspect.core.capture import Capture
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.progress import Progress
@@ -69,7 +71,7 @@ class SwitchRow(QWidget):
 
 
 class FixesPane(Pane):
-    watches = Change.CAPTURE | Change.FRAME
+    watches = Change.CAPTURE | Change.FRAME | Change.OPTIONS
 
     def __init__(self, model: ViewModel) -> None:
         super().__init__(model)
@@ -116,7 +118,6 @@ class FixesPane(Pane):
             column.addWidget(heading)
             for row in (row for row in self.rows.values() if row.switch.group is group):
                 column.addWidget(row)
-                row.effect.setVisible(group is not Group.REFERENCE)
         column.addStretch()
         return page
 
@@ -165,6 +166,11 @@ class FixesPane(Pane):
                 work = partial(_effect, name, frame, None if far and not asked else variant)
                 label = f"Measuring {name}" if asked else ""
                 self.ask(work, partial(self._show_effect, row), key=name, lane=Lane.BACKGROUND, label=label)
+            elif self.model.options.view == REFERENCE:
+                work = partial(_reference_effect, name, frame)
+                self.ask(work, partial(self._show_effect, row), key=name, lane=Lane.BACKGROUND)
+            else:
+                row.effect.setText("Choose the reference view to see its effect.")
 
     def _show_effect(self, row: SwitchRow, effect: tuple[bool, str]) -> None:
         matters, text = effect
@@ -185,3 +191,8 @@ def _effect(name: str, frame: Frame, variant: Capture | None, progress: Progress
     if variant is None:
         return True, f"If {state}: not measured"
     return True, f"If {state}: {describe_effect(frame, variant.frame(frame.number, progress))}"
+
+
+def _reference_effect(name: str, frame: Frame, progress: Progress) -> tuple[bool, str]:
+    effect = switch_effect(frame.capture, frame.number, name, progress)
+    return True, f"Replaces {effect.replaces}. Changes {count_of(effect.changed_pixels, 'pixel')}."

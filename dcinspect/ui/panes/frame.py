@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from dcinspect.core.analysis.views import REFERENCE
 from dcinspect.core.pvr2.header import LIST_NAMES
 from dcinspect.core.pvr2.scene import Picture
 from dcinspect.ui import theme
@@ -66,6 +67,8 @@ class FramePane(Pane):
         self.passes.set_items([pass_name(each) for each in shown.frame.passes], shown.render_pass.index)
         for number, button in self.lists.items():
             button.setChecked(number in options.lists)
+        for button in (*self.lists.values(), self.options["up_to_selection"]):
+            button.setEnabled(options.view != REFERENCE)
         for name, button in self.options.items():
             button.setChecked(getattr(options, name))
         self._hover(self._hovered)
@@ -100,7 +103,10 @@ class FramePane(Pane):
 
 def _read_out(shown: Shown, depth: np.ndarray | None, x: int, y: int) -> str:
     red, green, blue = shown.image[y, x].tolist()
+    text = f"{x:3}, {y:3}  RGB {red:3} {green:3} {blue:3}"
+    if shown.request.options.view == REFERENCE:
+        found = shown.frame.reference.passes[shown.render_pass.index].pick(x, y)
+        return f"{text}  {found.mode if found else 'background'}"
     triangle = shown.picture.ids[y, x]
     where = "background" if triangle < 0 else LIST_NAMES.get(shown.render_pass.scene.triangles["list"][triangle], "")
-    text = f"{x:3}, {y:3}  RGB {red:3} {green:3} {blue:3}  {where}"
-    return text if depth is None else f"{text}  depth {depth[y, x]:.4g}"
+    return f"{text}  {where}" if depth is None else f"{text}  {where}  depth {depth[y, x]:.4g}"
