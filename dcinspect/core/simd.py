@@ -21,6 +21,7 @@ Vector = Any
 """A vector value in a kernel."""
 Lowering = tuple[Any, Callable[..., Any]]
 _INDEX = ir.IntType(32)
+_AVX2_PERMUTE = "llvm.x86.avx2.permd"
 
 
 class Kind(types.Type):
@@ -246,9 +247,11 @@ def mask_of(_: Any, bits: Any) -> Lowering:
     """The mask of eight lanes that a byte stands for."""
 
     def emit(context: Any, builder: Any, call: Any, values: Any) -> Any:
-        return builder.bitcast(values[0], context.get_value_type(call.return_type))
+        spread = _as_vector(context, builder, values[0], types.uint32, U32x8)
+        each = ir.Constant(spread.type, [1 << lane for lane in range(8)])
+        return builder.icmp_unsigned("==", builder.and_(spread, each), each)
 
-    return Kind(types.boolean, 8)(types.uint8), emit
+    return Kind(types.boolean, 8)(types.uint32), emit
 
 
 @intrinsic
@@ -261,6 +264,20 @@ def count_bits(_: Any, bits: Any) -> Lowering:
 def lane_of(_: Any, value: Any, index: Any) -> Lowering:
     """One lane, as a scalar."""
     return value.lane(value, types.int64), lambda context, builder, call, values: builder.extract_element(*values)
+
+
+@intrinsic
+def permute(_: Any, value: Any, lanes: Any) -> Lowering:
+    """For each lane, the lane of `value` that `lanes` names."""
+
+    def emit(context: Any, builder: Any, call: Any, values: Any) -> Any:
+        if value == lanes == U32x8 and "+avx2" in context.codegen().magic_tuple()[2]:  # LLVM does not find it alone
+            function_type = ir.FunctionType(values[0].type, [values[0].type] * 2)
+            return builder.call(cgutils.get_or_insert_function(builder.module, function_type, _AVX2_PERMUTE), values)
+        chosen = [builder.extract_element(values[1], _INDEX(lane)) for lane in range(lanes.count)]
+        return _pack(builder, [builder.extract_element(values[0], lane) for lane in chosen])
+
+    return value(value, lanes), emit
 
 
 def shuffler(*lanes: int) -> Any:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dcinspect.core.jit import inlined, inner
 from dcinspect.core.pvr2 import header
-from dcinspect.core.simd import U8x32, U16x16, U32x8, Vector, add_saturated, select, view
+from dcinspect.core.simd import U8x32, U16x16, U32x8, Vector, add_saturated, select, shuffler, splat, view
 
 ALPHA, RGB = 0xFF000000, 0x00FFFFFF
 FULL = 256
@@ -16,6 +16,7 @@ FACTOR_BITS = 6
 BY_ALPHA, REPLACE = header.SRC_ALPHA << 3 | header.INV_SRC_ALPHA, header.ONE << 3 | header.ZERO
 """Pairs of blend factors, as the top bits of the TSP word have them."""
 _EACH_HALF = 0x00010001
+_second_of_each_pair = shuffler(*(half | 1 for half in range(16)))
 
 
 @inlined
@@ -44,8 +45,18 @@ def _as_weights(pairs: Vector) -> Vector:
 
 
 @inlined
+def modulate(texels: Vector, colors: Vector) -> Vector:
+    """Each channel's product >> 8. An alpha of 255 leaves the other alpha as it is."""
+    solid = colors >> 24 == 255
+    green_alpha = (colors >> 8 & 0x00FF00FF) + select(solid, splat(U32x8, 1 << 16), 0)
+    product = weigh(texels, colors & 0x00FF00FF, green_alpha)
+    return select(texels >> 24 == 255, product & RGB | colors & ALPHA, product)
+
+
+@inlined
 def mix_by_alpha(source: Vector, destination: Vector) -> Vector:
-    weights = _as_weights(source >> 24 | source >> 24 << 16)
+    pairs = view(U16x16, source) >> 8
+    weights = _as_weights(view(U32x8, _second_of_each_pair(pairs, pairs)))
     inverse = FULL * _EACH_HALF - weights
     return weigh(source, weights, weights) + weigh(destination, inverse, inverse)
 

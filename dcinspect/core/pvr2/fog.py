@@ -6,12 +6,26 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dcinspect.core.jit import inlined, kernel
-from dcinspect.core.pvr2.color import ALPHA, FULL, RGB
-from dcinspect.core.pvr2.registers import Registers
+from dcinspect.core.pvr2.registers import FOG_ENTRIES, Registers
 from dcinspect.core.pvr2.tile import LANES
-from dcinspect.core.simd import F32x8, U16x16, U32x8, Vector, gather, load, maximum, minimum, store, view
+from dcinspect.core.simd import (
+    F32x8,
+    U16x16,
+    U32x8,
+    Vector,
+    bits_of,
+    gather,
+    lane_of,
+    load,
+    maximum,
+    minimum,
+    permute,
+    store,
+    view,
+)
 
 _UNDER_256 = float(np.nextafter(np.float32(256), np.float32(0)))
+_MARGIN = LANES // 2
 _ONE = int(np.float32(1).view(np.uint32))
 
 
@@ -21,11 +35,18 @@ def density_of(registers: Registers) -> float:
     return (registers.fog_density >> 8 & 255) / 128 * 2.0**exponent
 
 
+def table_of(registers: Registers) -> np.ndarray:
+    """The table between margins, so that the eight entries around any one can be loaded at once."""
+    table = np.zeros(FOG_ENTRIES + LANES, np.uint32)
+    table[_MARGIN:][:FOG_ENTRIES] = registers.fog_table
+    return table
+
+
 def fog_amount(depth: ArrayLike, registers: Registers) -> np.ndarray:
     """The fog amount, from 0 to 255, at each depth (1/w). The result has the shape of `depth`."""
     depths = np.asarray(depth, np.float32)
     values = np.resize(depths, -(-depths.size // LANES) * LANES)
-    _look_up(values, np.array(registers.fog_table, np.uint32), density_of(registers))
+    _look_up(values, table_of(registers), density_of(registers))
     return values.view(np.uint32)[: depths.size].astype(np.uint8).reshape(depths.shape)
 
 
@@ -39,14 +60,21 @@ def _look_up(values: np.ndarray, table: np.ndarray, density: float) -> None:
 def amount_at(depth: Vector, table: np.ndarray, density: float) -> Vector:
     """The table has 16 entries for each doubling of density times depth, so the float's own bits index it."""
     place = view(U32x8, minimum(maximum(depth * density, 1), _UNDER_256)) - _ONE
-    entry, fraction = view(U16x16, gather(U32x8, table, place >> 19)), view(U16x16, place >> 11 & 255)
-    return view(U32x8, (entry & 255) * fraction + (entry >> 8) * (FULL - fraction) >> 8)
+    numbers, fraction = place >> 19, view(U16x16, place >> 11 & 255)
+    first = lane_of(numbers, 0)
+    nearby = numbers + _MARGIN - first
+    if bits_of(nearby >= LANES):
+        entries = gather(U32x8, table, numbers + _MARGIN)
+    else:  # as in most blocks: one load holds all of its entries
+        entries = permute(load(U32x8, table.ctypes.data + 4 * first, 0), nearby)
+    entry = view(U16x16, entries)
+    return view(U32x8, (entry & 0xFF00) + ((entry & 255) - (entry >> 8)) * fraction >> 8)
 
 
 @inlined
 def apply_fog(colors: Vector, fog_colors: Vector, amount: Vector) -> Vector:
-    weight = view(U16x16, amount | amount << 16)
+    """(colour * (256 - amount) + fog * amount) >> 8, with alpha kept."""
     pairs, fog = view(U16x16, colors), view(U16x16, fog_colors)
-    low = (pairs & 255) * (FULL - weight) + (fog & 255) * weight
-    high = (pairs >> 8) * (FULL - weight) + (fog >> 8) * weight
-    return view(U32x8, low >> 8 | high & 0xFF00) & RGB | colors & ALPHA
+    low = (pairs << 8) + ((fog & 255) - (pairs & 255)) * view(U16x16, amount | amount << 16)
+    high = (pairs & 0xFF00) + ((fog >> 8) - (pairs >> 8)) * view(U16x16, amount)
+    return view(U32x8, low >> 8 | high & 0xFF00)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dcinspect.core.jit import Record, i64, inlined, inner
 from dcinspect.core.pvr2 import header
+from dcinspect.core.pvr2.header import ISP, get
 from dcinspect.core.pvr2.registers import TILE
 from dcinspect.core.pvr2.setup import CONSTANT, PER_COLUMN, PER_ROW
 from dcinspect.core.pvr2.tile import (
@@ -35,53 +36,34 @@ from dcinspect.core.simd import (
 )
 
 DEPTH_BITS = 19
-_REACH = 40
-"""More columns than a tile has. An edge's crossing is only worked out this far from the first column."""
-
-
-@inlined
-def _narrow(group: Record, lane: int, edge: int, rows: Vector, first: Vector, last: Vector) -> tuple[Vector, Vector]:
-    """Narrows eight rows' spans of columns to the inside of an edge."""
-    per_column = splat(I32x8, group.edges[edge, PER_COLUMN, lane])
-    start = rows * group.edges[edge, PER_ROW, lane] + group.edges[edge, CONSTANT, lane]
-    step = abs(per_column)
-    # floor(start / step), from an estimate that is right or one too high. A level edge gives plus or minus _REACH.
-    estimate = (convert(F32x8, start) + 0.5) / maximum(convert(F32x8, step), 1 / 1024) + (_REACH + 0.001)
-    steps = convert(I32x8, minimum(maximum(estimate, 0), 2 * _REACH)) - _REACH
-    steps = select(steps * step > start, steps - 1, steps)
-    rising = per_column > 0
-    return select(rising, maximum(first, 0 - steps), first), select(rising, last, minimum(last, steps))
-
-
-@inlined
-def cover(tile: Record, slot: int) -> None:
-    """Sets a slot's coverage to the pixels inside its edges."""
-    group, lane = tile.groups[slot >> 2], slot & 3
-    first_row, last_row = group.first_row[lane], group.last_row[lane]
-    for part in range(SET_VECTORS):
-        store(group.coverage, lane * SET_VECTORS + part, splat(U32x8, 0))
-    for part in range(max(first_row, 0) >> 3, (min(last_row, TILE - 1) >> 3) + 1):
-        rows = load(I32x8, LANE_NUMBERS, 0) + LANES * part
-        first, last = splat(I32x8, 0), splat(I32x8, TILE - 1)
-        for edge in range(3):
-            first, last = _narrow(group, lane, edge, rows, first, last)
-        spans = view(U32x8, (-1 << (first & 31)) & ~(-2 << (last & 31)))
-        spans = select((first <= last) & (rows >= first_row) & (rows <= last_row), spans, 0)
-        store(group.coverage, lane * SET_VECTORS + part, swap_layout(spans) & load(U32x8, tile.settings.window, part))
-
-
+_LOWEST_PASSING = (0, 0x80000000, 0, 0x80000000, 1, 1, 0, 0)
+_PASSING_RANGE = (0, 0x7FFFFFFF, 0, 0x80000000, 0x7FFFFFFE, 0xFFFFFFFE, 0x7FFFFFFF, 0xFFFFFFFF)
+"""For each compare mode but NEVER, the bits of new depth less stored depth that pass are one range, modulo 2^32."""
 DepthPlane = tuple[int, int, int, float]
 
 
 @inlined
-def depth_plane(tile: Record, slot: int) -> DepthPlane:
-    group, lane = tile.groups[slot >> 2], slot & 3
-    return (
-        group.depth[PER_COLUMN, lane],
-        group.depth[PER_ROW, lane],
-        group.depth[CONSTANT, lane],
-        group.depth_unit[lane],
-    )
+def cover(tile: Record, slot: Record) -> None:
+    """Sets a slot's coverage to the pixels inside its edges, eight rows at a time."""
+    group, lane = tile.groups[slot.number >> 2], slot.number & 3
+    first_row, last_row = group.first_row[lane], group.last_row[lane]
+    for part in range(SET_VECTORS):
+        store(slot.coverage, part, splat(U32x8, 0))
+    for part in range(max(first_row, 0) >> 3, (min(last_row, TILE - 1) >> 3) + 1):
+        rows = load(I32x8, LANE_NUMBERS, 0) + LANES * part
+        inside = select((rows < first_row) | (rows > last_row), 0, splat(U32x8, -1))
+        for edge in range(3):
+            crossing = convert(F32x8, rows) * group.slope[edge, lane] + group.crossing[edge, lane]
+            column = view(U32x8, convert(I32x8, minimum(maximum(crossing, 0), TILE)))
+            inside &= select(column < TILE, -1 << column, 0) ^ group.flip[edge, lane]
+        store(slot.coverage, part, swap_layout(inside) & load(U32x8, tile.settings.window, part))
+
+
+@inlined
+def depth_plane(tile: Record, slot: Record) -> DepthPlane:
+    group, lane = tile.groups[slot.number >> 2], slot.number & 3
+    depth = group.depth
+    return depth[PER_COLUMN, lane], depth[PER_ROW, lane], depth[CONSTANT, lane], group.depth_unit[lane]
 
 
 @inlined
@@ -92,18 +74,25 @@ def depth_at(plane: DepthPlane, block: int) -> Vector:
 
 
 @inner
-def test_depth(tile: Record, slot: int, count: int, compare: int, writes: bool, loses_ties_at: float) -> None:
-    """Takes the pixels in hand that fail out of the slot's coverage."""
-    coverage, plane = tile.groups[slot >> 2].coverage[slot & 3], depth_plane(tile, slot)
-    if_less = 255 if compare & header.LESS else 0
-    if_equal = 255 if compare & header.EQUAL else 0
-    if_greater = 255 if compare & header.GREATER else 0
-    for index in range(count):
-        block = i64(tile.blocks[index])
-        depth, stored = depth_at(plane, block), load(F32x8, tile.layers, DEPTH * BLOCKS + block)
-        less, equal = bits_of(depth < stored), bits_of(depth == stored)
-        tied = equal & bits_of(depth != loses_ties_at)
-        passed = tile.live[block] & (less & if_less | tied & if_equal | ~(less | equal) & if_greater)
-        coverage[block] = passed
-        if writes:
-            store(tile.layers, DEPTH * BLOCKS + block, select(mask_of(passed), depth, stored))
+def test_depth(tile: Record, slot: Record, sorts: bool) -> None:
+    """Takes the listed pixels that fail out of a slot's coverage. A sorted list ignores the header's depth bits."""
+    plane, isp, count = depth_plane(tile, slot), i64(slot.words[ISP]), i64(slot.count)
+    compare, background = get(header.DEPTH_COMPARE, isp), tile.settings.bg_depth
+    if sorts:
+        for index in range(count):
+            block = i64(slot.blocks[index])
+            depth, stored = depth_at(plane, block), load(F32x8, tile.layers, DEPTH * BLOCKS + block)
+            # A tie goes to the later parameter address, and the background is stored last.
+            slot.coverage[block] &= bits_of((depth > stored) | (depth == stored) & (depth != background))
+    elif compare == header.NEVER:
+        slot.coverage[:] = 0
+    else:
+        lowest, passing = _LOWEST_PASSING[compare], _PASSING_RANGE[compare]
+        writes = not get(header.NO_DEPTH_WRITE, isp)
+        for index in range(count):
+            block = i64(slot.blocks[index])
+            depth, stored = depth_at(plane, block), load(F32x8, tile.layers, DEPTH * BLOCKS + block)
+            passed = mask_of(slot.coverage[block]) & (view(U32x8, depth - stored) - lowest <= passing)
+            slot.coverage[block] = bits_of(passed)
+            if writes:
+                store(tile.layers, DEPTH * BLOCKS + block, select(passed, depth, stored))

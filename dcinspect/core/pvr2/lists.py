@@ -10,9 +10,10 @@ import numpy as np
 from dcinspect.core.jit import Record, i64, inlined, inner
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.color import ALPHA, BY_ALPHA, FACTOR_BITS, REPLACE, RGB, blend, factors_of, mix_by_alpha
+from dcinspect.core.pvr2.header import TSP
 from dcinspect.core.pvr2.isp import depth_at, depth_plane
 from dcinspect.core.pvr2.notes import measure_set, note_blend
-from dcinspect.core.pvr2.tile import BLOCKS, DEPTH, IDS, list_blocks
+from dcinspect.core.pvr2.tile import BLOCKS, DEPTH, IDS, SET_VECTORS, list_blocks
 from dcinspect.core.pvr2.tsp import shade
 from dcinspect.core.simd import (
     F32x8,
@@ -57,73 +58,105 @@ def _blend_block(tile: Record, block: int, keys: Vector, mask: int, source: Vect
 
 
 @inlined
-def _write_opaque(tile: Record, slot: int, count: int, factors: int) -> None:
-    ids, inspecting = splat(I32x8, tile.triangle[slot]), tile.settings.inspecting
-    for index in range(count):
-        block = i64(tile.blocks[index])
-        mask, source = i64(tile.live[block]), load(U32x8, tile.colors, index)
-        result = source if factors == REPLACE else blend(source, splat(U32x8, 0), splat(U32x8, factors))[0]
-        _put(tile.color, block, mask, result)
+def _key_of(slot: Record) -> int:
+    return i64(slot.number) << _SLOT_SHIFT | _LIVE | factors_of(i64(slot.words[TSP]))
+
+
+@inner
+def _write_opaque(tile: Record, slot: Record) -> None:
+    ids, factors = splat(I32x8, tile.triangle[slot.number]), _key_of(slot) & _FACTORS
+    if factors != REPLACE or tile.settings.inspecting:
+        for index in range(i64(slot.count)):
+            block, source = i64(slot.blocks[index]), load(U32x8, tile.colors, index)
+            mask, result = i64(slot.coverage[block]), blend(source, splat(U32x8, 0), splat(U32x8, factors))[0]
+            store(tile.colors, index, result)
+            if tile.settings.inspecting:
+                note_blend(tile, block, splat(U32x8, slot.number), mask, mask, source, result)
+    for index in range(i64(slot.count)):
+        block = i64(slot.blocks[index])
+        mask = i64(slot.coverage[block])
+        _put(tile.color, block, mask, load(U32x8, tile.colors, index))
         _put(tile.layers, IDS * BLOCKS + block, mask, ids)
-        tile.open[block] &= ~mask
-        if inspecting:
-            note_blend(tile, block, splat(U32x8, slot), mask, mask, source, result)
+    _close_covered(tile, slot)
 
 
 @inlined
-def _enqueue(tile: Record, slot: int, count: int, factors: int, queued: int, closes: bool) -> int:
-    """Queues the blocks in hand. Unless inspecting, it leaves out clear fragments, and lets solid ones close pixels."""
-    shortens, key = not tile.settings.inspecting, slot << _SLOT_SHIFT | _LIVE | factors
-    for index in range(count):
-        block = i64(tile.blocks[index])
-        mask, source = i64(tile.live[block]), load(U32x8, tile.colors, index)
-        if shortens and factors == BY_ALPHA:
-            mask &= ~bits_of(source >> 24 == 0)
-            if closes:
-                tile.open[block] &= ~(mask & bits_of(source >> 24 == 255))
-        elif shortens and closes and factors == REPLACE:
-            tile.open[block] &= ~mask
-        fragment = tile.queue[queued]
-        fragment.key, fragment.block, fragment.mask = key, block, mask
-        store(tile.queue_colors, queued, source)
-        queued += mask != 0
-    return queued
+def _close_covered(tile: Record, slot: Record) -> None:
+    for part in range(SET_VECTORS):
+        store(tile.open, part, load(U32x8, tile.open, part) & ~load(U32x8, slot.coverage, part))
 
 
 @inner
-def shade_slots(tile: Record, slots: int, ta: np.ndarray, list_type: int, sorts: bool) -> int:
-    """Shades the open pixels of each slot, the last first, so that hidden ones cost nothing. Returns the queue's size.
+def _close_hidden(tile: Record, slot: Record) -> None:
+    """Closes the pixels in which a translucent slot leaves nothing of what was drawn before."""
+    factors, first = _key_of(slot) & _FACTORS, i64(slot.first)
+    if factors == REPLACE:
+        _close_covered(tile, slot)
+    for index in range(i64(slot.count) if factors == BY_ALPHA else 0):
+        block = i64(slot.blocks[index])
+        tile.open[block] &= ~(slot.coverage[block] & bits_of(load(U32x8, tile.colors, first + index) >> 24 == 255))
 
-    Opaque fragments go straight to the tile, and the others into the queue.
+
+@inner
+def shade_slots(tile: Record, slots: int, list_type: int, sorts: bool) -> None:
+    """Shades the open pixels of each slot, the last first, so that hidden ones cost nothing.
+
+    Opaque fragments go straight to the tile, and the others wait in the queue.
     """
     queued = i64(0)
-    for slot in range(slots - 1, -1, -1):
-        count = list_blocks(tile, slot)
+    for number in range(slots - 1, -1, -1):
+        slot = tile.slots[number]
+        count, slot.first = list_blocks(tile, slot), queued
         if not count:
             continue
-        shade(tile, slot, count, ta)
+        shade(tile, slot)
         if tile.settings.inspecting:
-            tile.notes[slot].runs += measure_set(tile.live)[2]
-        factors = factors_of(i64(tile.groups[slot >> 2].tsp[slot & 3]))
+            tile.notes[number].runs = measure_set(slot.coverage)[2]
         if list_type == header.OP:
-            _write_opaque(tile, slot, count, factors)
+            _write_opaque(tile, slot)
             continue
         if list_type == header.PT:
-            for index in range(count):
+            for index in range(queued, queued + count):
                 colors = load(U32x8, tile.colors, index)
                 passed = colors >> 24 >= tile.settings.pt_alpha_ref
                 store(tile.colors, index, select(passed, colors | ALPHA, colors & RGB))
-        queued = _enqueue(tile, slot, count, factors, queued, not sorts)
-    return queued
+        elif not (sorts or tile.settings.inspecting):
+            _close_hidden(tile, slot)
+        queued += count
 
 
 @inner
-def blend_as_sent(tile: Record, queued: int) -> None:
-    for place in range(queued - 1, -1, -1):
-        fragment = tile.queue[place]
-        block, source = i64(fragment.block), load(U32x8, tile.queue_colors, place)
-        visible = _blend_block(tile, block, splat(U32x8, fragment.key), i64(fragment.mask), source)
-        _put(tile.layers, IDS * BLOCKS + block, visible, splat(I32x8, tile.triangle[fragment.key >> _SLOT_SHIFT]))
+def blend_as_sent(tile: Record, slots: int) -> None:
+    for number in range(slots):
+        slot, ids = tile.slots[number], splat(U32x8, tile.triangle[number])
+        key, first, count = _key_of(slot), i64(slot.first), i64(slot.count)
+        if key & _FACTORS == BY_ALPHA and not tile.settings.inspecting:  # the usual case, where alpha 0 masks a lane
+            for index in range(count):
+                block = i64(slot.blocks[index])
+                source = select(mask_of(slot.coverage[block]), load(U32x8, tile.colors, first + index), 0)
+                store(tile.color, block, mix_by_alpha(source, load(U32x8, tile.color, block)))
+                place = IDS * BLOCKS + block
+                store(tile.layers, place, select(source >> 24 == 0, load(U32x8, tile.layers, place), ids))
+            continue
+        for index in range(count):
+            block, source = i64(slot.blocks[index]), load(U32x8, tile.colors, first + index)
+            visible = _blend_block(tile, block, splat(U32x8, key), i64(slot.coverage[block]), source)
+            _put(tile.layers, IDS * BLOCKS + block, visible, ids)
+
+
+@inlined
+def _link_blocks(tile: Record, slots: int) -> None:
+    """Chains each block's places in the queue. Unless inspecting, it leaves out fragments that can do nothing."""
+    tile.latest[:] = -1
+    for number in range(slots):
+        slot = tile.slots[number]
+        spared = 255 if tile.settings.inspecting or _key_of(slot) & _FACTORS != BY_ALPHA else 0
+        for index in range(i64(slot.count)):
+            block, place = i64(slot.blocks[index]), slot.first + index
+            link, before = tile.links[place], tile.latest[block]
+            mask = slot.coverage[block] & (spared | bits_of(load(U32x8, tile.colors, place) >> 24 != 0))
+            link.before, link.slot, link.mask = before, number, mask
+            tile.latest[block] = place if mask else before
 
 
 @inlined
@@ -131,12 +164,13 @@ def _stack_block(tile: Record, block: int) -> int:
     """Copies a block's queued fragments to the stack, the latest slot first. Returns how many."""
     count, place = i64(0), i64(tile.latest[block])
     while place >= 0:
-        fragment = tile.queue[place]
-        keys = splat(U32x8, fragment.key)
-        store(tile.stack, 3 * count + _DEPTH, depth_at(depth_plane(tile, fragment.key >> _SLOT_SHIFT), block))
-        store(tile.stack, 3 * count + _KEY, select(mask_of(fragment.mask), keys, keys ^ _LIVE))
-        store(tile.stack, 3 * count + _COLOR, load(U32x8, tile.queue_colors, place))
-        count, place = count + 1, i64(fragment.before)
+        link = tile.links[place]
+        slot = tile.slots[link.slot]
+        keys = splat(U32x8, _key_of(slot))
+        store(tile.stack, 3 * count + _DEPTH, depth_at(depth_plane(tile, slot), block))
+        store(tile.stack, 3 * count + _KEY, select(mask_of(link.mask), keys, keys ^ _LIVE))
+        store(tile.stack, 3 * count + _COLOR, load(U32x8, tile.colors, place))
+        count, place = count + 1, i64(link.before)
     return count
 
 
@@ -166,13 +200,9 @@ def _sort_stack(stack: np.ndarray, count: int) -> None:
 
 
 @inner
-def blend_sorted(tile: Record, queued: int, punches: bool) -> None:
+def blend_sorted(tile: Record, slots: int, punches: bool) -> None:
     """Blends each pixel from far to near, or for punch-through from near to far until a fragment is solid."""
-    for block in range(BLOCKS):
-        tile.latest[block] = -1
-    for place in range(queued - 1, -1, -1):
-        fragment = tile.queue[place]
-        fragment.before, tile.latest[fragment.block] = tile.latest[fragment.block], place
+    _link_blocks(tile, slots)
     for block in range(BLOCKS):
         count = _stack_block(tile, block)
         if not count:

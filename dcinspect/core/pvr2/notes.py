@@ -9,7 +9,7 @@ import numpy as np
 
 from dcinspect.core.jit import Record, i64, inlined, inner
 from dcinspect.core.pvr2.isp import depth_at, depth_plane
-from dcinspect.core.pvr2.setup import plane_at, plane_of
+from dcinspect.core.pvr2.setup import plane_at, w_plane_of
 from dcinspect.core.pvr2.tile import BLOCKS, COVERED, DEPTH, LANES, SET_VECTORS, SHADED, SURFACE_DEPTH, swap_layout
 from dcinspect.core.simd import F32x8, I32x8, U32x8, Vector, count_bits, lane_of, load, mask_of, select, store
 
@@ -19,9 +19,10 @@ def _first_lane(mask: int) -> int:
     return count_bits((mask & -mask) - 1) & LANES - 1
 
 
-@inlined
-def color_in_hand(tile: Record) -> int:
-    return tile.colors[0, _first_lane(i64(tile.live[tile.blocks[0]]))]
+@inner
+def first_color(tile: Record, slot: Record) -> int:
+    """The colour so far of the first pixel that a slot is shading."""
+    return tile.colors[slot.first, _first_lane(i64(slot.coverage[slot.blocks[0]]))]
 
 
 @inlined
@@ -43,14 +44,14 @@ def measure_set(pixels: np.ndarray) -> tuple[int, int, int]:
 
 
 @inner
-def note_coverage(tile: Record, slot: int, count: int) -> None:
-    """Starts a slot's note, with its covered blocks in hand and before their depth test."""
-    note = tile.notes[slot]
-    note.covered, note.rows, note.runs = measure_set(tile.live)
-    note.runs = note.blended = note.clear = note.solid = note.visible = 0
-    for index in range(count):
-        block = i64(tile.blocks[index])
-        mask = i64(tile.live[block])
+def note_coverage(tile: Record, slot: Record) -> None:
+    """Starts a slot's note, with its blocks listed and before their depth test."""
+    note = tile.notes[slot.number]
+    note.covered, note.rows, _ = measure_set(slot.coverage)
+    note.blended = note.clear = note.solid = note.visible = 0
+    for index in range(i64(slot.count)):
+        block = i64(slot.blocks[index])
+        mask = i64(slot.coverage[block])
         _count_pixels(tile, COVERED, block, mask)
         if index == 0:
             note.depth = lane_of(depth_at(depth_plane(tile, slot), block), _first_lane(mask))
@@ -72,6 +73,6 @@ def note_blend(
             note.solid += note.source >> 24 == 255
             if visible >> lane & 1:
                 note.visible += 1
-                w_plane = plane_of(tile.groups[slot >> 2].w_plane, slot & 3)
+                w_plane = w_plane_of(tile, tile.slots[slot])
                 depth = plane_at(w_plane, tile.x[block, lane], tile.y[block, lane])
                 tile.layers[SURFACE_DEPTH, block, lane] = np.float32(depth).view(np.int32)

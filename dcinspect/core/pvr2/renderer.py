@@ -10,8 +10,8 @@ import numpy as np
 from dcinspect.core.jit import Record, i64, inlined, inner, kernel
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.color import ALPHA
-from dcinspect.core.pvr2.fog import density_of
-from dcinspect.core.pvr2.header import CONTROL, ISP, TEXTURE, TSP, get
+from dcinspect.core.pvr2.fog import density_of, table_of
+from dcinspect.core.pvr2.header import ISP, get
 from dcinspect.core.pvr2.isp import DEPTH_BITS, cover, test_depth
 from dcinspect.core.pvr2.lists import blend_as_sent, blend_sorted, shade_slots
 from dcinspect.core.pvr2.notes import measure_set, note_coverage
@@ -35,7 +35,7 @@ from dcinspect.core.pvr2.tile import (
     own_tile,
     single_pixel,
 )
-from dcinspect.core.simd import F32x8, I32x8, U8x32, U32x8, convert, load, shuffler, splat, store, view
+from dcinspect.core.simd import F32x8, I32x8, U8x32, U32x4, U32x8, convert, load, shuffler, splat, store, view
 from dcinspect.core.threads import run_on_all_cores, take_ticket
 
 PUNCH_THROUGH_CHUNK = 20
@@ -109,7 +109,7 @@ def background_depth(registers: Registers) -> float:
 def _settings(registers: Registers, layers: int, window: np.ndarray | int) -> np.ndarray:
     settings = np.zeros(1, SETTINGS)
     for name, value in {
-        "fog_table": registers.fog_table,
+        "fog_table": table_of(registers),
         "fog_density": density_of(registers),
         "fog_color": registers.fog_color,
         "bg_color": registers.bg_color | ALPHA,
@@ -138,72 +138,61 @@ def _clear(tile: Record, layers: int) -> None:
         store(tile.layers, index, splat(I32x8, 0))
 
 
-@inlined
-def _open_all(tile: Record) -> None:
-    for part in range(SET_VECTORS):
-        store(tile.open, part, splat(U8x32, 255))
-
-
-@inlined
+@inner
 def _fill_slots(tile: Record, job: Job, start: int, stop: int) -> tuple[int, int]:
     """Gives a slot to each drawn triangle. Returns how many, and how many up to the last one that tests depth."""
     slots = testing = i64(0)
     for entry in range(start, stop):
-        index = job.entries[entry]
+        index = np.uint32(job.entries[np.uint32(entry)])
         if not job.drawn[index]:
             continue
-        triangle, group, lane = job.triangles[index], tile.groups[slots >> 2], slots & 3
-        tile.triangle[slots], tile.entry[slots], words = index, entry, job.ta[triangle.header]
+        triangle, slot = job.triangles[index], tile.slots[np.uint32(slots)]
+        record = np.uint32(triangle.header)
+        store(slot.words, 0, load(U32x4, job.ta, 2 * record))
         for corner in range(3):
-            group.corners[corner, lane] = triangle.records[corner]
-        group.control[lane], group.isp[lane], group.tsp[lane] = words[CONTROL], words[ISP], words[TSP]
-        group.texture[lane], group.sheet[lane] = words[TEXTURE], job.sheets[triangle.header]
+            store(slot.corners, corner, load(U32x8, job.ta, np.uint32(triangle.records[corner])))
+        tile.triangle[np.uint32(slots)], slot.number, slot.entry, slot.sheet = index, slots, entry, job.sheets[record]
         slots += 1
-        if get(header.DEPTH_COMPARE, i64(words[ISP])) != header.ALWAYS:
+        if get(header.DEPTH_COMPARE, i64(slot.words[ISP])) != header.ALWAYS:
             testing = slots
-    for spare in range(slots, slots + (-slots & GROUP - 1)):  # set up with the rest, so they must name records
-        for corner in range(3):
-            tile.groups[spare >> 2].corners[corner, spare & 3] = tile.groups[0].corners[corner, 0]
     return slots, testing
 
 
 @inner
-def _resolve(tile: Record, slots: int, testing: int, ta: np.ndarray, sorts: bool) -> int:
+def _resolve(tile: Record, slots: int, testing: int, sorts: bool) -> int:
     """Finds each slot's coverage, and runs the depth test on the first `testing`. Returns the blocks tested."""
-    settings, tested = tile.settings, 0
-    for index in range((slots + GROUP - 1) >> 2):
-        set_up_group(tile.groups[index], ta, i64(tile.left), i64(tile.top))
-    for slot in range(slots):
-        cover(tile, slot)
-    for slot in range(testing):
-        group, count = tile.groups[slot >> 2], list_blocks(tile, slot)
-        if settings.inspecting:
-            note_coverage(tile, slot, count)
-        isp = i64(group.isp[slot & 3])
-        compare = header.GEQUAL if sorts else get(header.DEPTH_COMPARE, isp)
-        writes = not (sorts or get(header.NO_DEPTH_WRITE, isp))
-        # In a sorted list a tie goes to the later parameter address, and the background is stored last.
-        test_depth(tile, slot, count, compare, writes, settings.bg_depth if sorts else math.nan)
-        if settings.inspecting:
-            tile.notes[slot].passed_depth = measure_set(group.coverage[slot & 3])[0]
-        tested += count
+    tested = 0
+    for part in range(SET_VECTORS):
+        store(tile.open, part, splat(U8x32, 255))
+        tile.share[part] = 0xFFFFFFFF
+    for index in range((slots + GROUP - 1) // GROUP):
+        set_up_group(tile, index, GROUP * index < testing)
+    for number in range(slots):
+        cover(tile, tile.slots[number])
+    for number in range(testing):
+        slot = tile.slots[number]
+        tested += list_blocks(tile, slot)
+        if tile.settings.inspecting:
+            note_coverage(tile, slot)
+        test_depth(tile, slot, sorts)
+        if tile.settings.inspecting:
+            tile.notes[number].passed_depth = measure_set(slot.coverage)[0]
     return tested
 
 
-@inlined
-def _draw_slots(tile: Record, slots: int, testing: int, ta: np.ndarray, list_type: int, sorts: bool) -> None:
-    _open_all(tile)
-    tested = _resolve(tile, slots, testing, ta, sorts)
+@inner
+def _draw_slots(tile: Record, slots: int, testing: int, list_type: int, sorts: bool) -> None:
+    tested = _resolve(tile, slots, testing, sorts)
     share = CAPACITY // slots if sorts and tested > CAPACITY else BLOCKS  # as many blocks as the queue is sure to hold
     for first in range(0, BLOCKS, share):
-        if share < BLOCKS:
-            for block in range(BLOCKS):
-                tile.open[block] = 255 if first <= block < first + share else 0
-        queued = shade_slots(tile, slots, ta, list_type, sorts)
+        for part in range(SET_VECTORS if share < BLOCKS else 0):
+            low, high = min(max(first - 32 * part, 0), 32), min(max(first + share - 32 * part, 0), 32)
+            tile.share[part] = (1 << high) - (1 << low)
+        shade_slots(tile, slots, list_type, sorts)
         if sorts:
-            blend_sorted(tile, queued, list_type == header.PT)
-        else:
-            blend_as_sent(tile, queued)
+            blend_sorted(tile, slots, list_type == header.PT)
+        elif list_type == header.TR:
+            blend_as_sent(tile, slots)
 
 
 @inlined
@@ -244,7 +233,7 @@ def _render_tiles(tiles: np.ndarray, job: Job, output: Output, tickets: np.ndarr
                     if settings.keeps_depth or not queues_all or entry + batch < end:
                         testing = slots
                     if slots:
-                        _draw_slots(tile, slots, testing, job.ta, list_type, sorts)
+                        _draw_slots(tile, slots, testing, list_type, sorts)
                     for slot in range(slots if settings.inspecting else 0):
-                        output.notes[tile.entry[slot]] = tile.notes[slot]
+                        output.notes[tile.slots[slot].entry] = tile.notes[slot]
             _write_out(tile, output)

@@ -86,6 +86,12 @@ class Scene:
     def bins(self) -> Bins:
         return self._assembled[1]
 
+    @cached_property
+    def _headers(self) -> np.ndarray:
+        """The records of the headers that have a strip."""
+        records = self.strips["header"][self.strips["modelled"]]
+        return np.append(records[:-1][records[:-1] != records[1:]], records[-1:])
+
     def shown(self, options: RenderOptions) -> np.ndarray:
         """True for each triangle that the options leave in."""
         triangles = self.triangles
@@ -107,9 +113,7 @@ class Scene:
 
     def draw_bins(self, bins: Bins, drawn: np.ndarray, layers: int, pixel: tuple[int, int] | None) -> renderer.Output:
         """The one way to the renderer, for pictures, statistics and history alike."""
-        used = np.zeros(len(self.ta), bool)
-        used[self.triangles["header"][drawn]] = True
-        sheets = sheets_for(self.ta, np.flatnonzero(used), self.registers, self.vram)
+        sheets = sheets_for(self.ta, self._headers, self.registers, self.vram)
         job = renderer.Job(self.ta, self.triangles, *bins, drawn, sheets.addresses)
         return renderer.render(job, self.registers, layers, pixel)
 

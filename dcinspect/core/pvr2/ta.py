@@ -6,6 +6,7 @@ not modelled: their strips are listed, take no memory and draw nothing. Other co
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -117,7 +118,8 @@ def _find_strips(ta: np.ndarray, clip: np.ndarray, strips: np.ndarray) -> int:
 @inlined
 def _tile_of(coordinate: float, tiles: int) -> int:
     """-1 before the grid and `tiles` past it. NaN counts as past it."""
-    return (int(coordinate) // TILE if coordinate >= 0 else -1) if coordinate < tiles * TILE else tiles
+    held = coordinate if coordinate < tiles * TILE else tiles * TILE
+    return math.floor(held if held > -1 else -1.0) // TILE
 
 
 @inlined

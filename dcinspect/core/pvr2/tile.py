@@ -32,7 +32,7 @@ LAYERS = 5
 
 SETTINGS = np.dtype(
     [
-        ("fog_table", "u4", FOG_ENTRIES),
+        ("fog_table", "u4", FOG_ENTRIES + LANES),
         ("fog_density", "f4"),
         ("fog_color", "u4"),
         ("bg_color", "u4"),
@@ -53,18 +53,28 @@ NOTE = np.dtype(
 )
 """What one triangle did in one tile: counts of pixels, and the values at one of them. See notes.py."""
 
+_SLOT = np.dtype(
+    [
+        ("coverage", "u1", BLOCKS),
+        ("corners", "u4", (3, 8)),  # their records
+        ("blocks", "u1", BLOCKS + LANES),  # the first `count` are those that `list_blocks` found
+        ("sheet", "i8"),  # the address of the decoded texture
+        ("words", "u4", 4),  # of its header
+        ("number", "u4"),
+        ("entry", "u4"),  # in the tiles' lists
+        ("count", "u4"),
+        ("first", "u4"),  # where its blocks' colours start in `colors`
+        ("padding", "u1", 16),  # to whole vectors
+    ]
+)
+
 _GROUP = np.dtype(
     [
-        ("coverage", "u1", (GROUP, BLOCKS)),
-        ("corners", "i4", (3, GROUP)),  # records
-        ("control", "u4", GROUP),
-        ("isp", "u4", GROUP),
-        ("tsp", "u4", GROUP),
-        ("texture", "u4", GROUP),
-        ("sheet", "i8", GROUP),  # the address of the decoded texture
         ("first_row", "i4", GROUP),
         ("last_row", "i4", GROUP),
-        ("edges", "i4", (3, 3, GROUP)),  # edge, coefficient
+        ("crossing", "f4", (3, GROUP)),  # for each edge, the first column past it in the tile's first row
+        ("slope", "f4", (3, GROUP)),  # and its step for each row
+        ("flip", "u4", (3, GROUP)),  # all ones if the inside is to its left
         ("depth", "i4", (3, GROUP)),  # coefficient
         ("depth_unit", "f4", GROUP),
         ("terms", "f4", (3, 3, GROUP)),  # coefficient, corner: what an attribute of 1 adds to its plane
@@ -81,21 +91,19 @@ _TILE = np.dtype(
         ("x", "f4", _VECTORS),  # of each sample, on the screen
         ("y", "f4", _VECTORS),
         ("open", "u1", BLOCKS),  # the pixels that are still to be shaded
-        # The blocks of the triangle in hand, and a vector for each of them.
-        ("live", "u1", BLOCKS),
-        ("blocks", "u1", BLOCKS + 64),
-        ("colors", "u4", _VECTORS),
+        ("share", "u4", 2 * LANES),  # a bit for each block that is listed at all, in the first four words
+        # A vector for each block of the slot that is being shaded.
         ("vertex_colors", "u4", _VECTORS),
-        ("addresses", "i4", _VECTORS),
-        ("fractions", "i4", _VECTORS),
+        ("addresses", "u4", _VECTORS),
+        ("fractions", "u4", _VECTORS),
         ("fades", "u4", _VECTORS),
         ("planes", "f4", (4, 4)),  # coefficient, attribute
+        ("colors", "u4", (CAPACITY, LANES)),  # the queue of shaded blocks
         ("latest", "i4", BLOCKS),  # each block's latest place in the queue, or -1
-        ("queue_colors", "u4", (CAPACITY + 8, LANES)),
-        ("queue", [("key", "i4"), ("block", "i4"), ("mask", "i4"), ("before", "i4")], CAPACITY + 8),
+        ("links", [("before", "i4"), ("slot", "u2"), ("mask", "u2")], CAPACITY),  # to the block's place before
         ("stack", "u4", (CAPACITY, 3, LANES)),  # one block's fragments, being sorted
         ("triangle", "i4", CAPACITY),  # by slot
-        ("entry", "i4", CAPACITY),
+        ("slots", _SLOT, CAPACITY),
         ("groups", _GROUP, CAPACITY // GROUP),
         ("notes", NOTE, CAPACITY),
         ("settings", SETTINGS),
@@ -132,16 +140,16 @@ def single_pixel(x: int, y: int) -> np.ndarray:
 
 
 @inner
-def list_blocks(tile: Record, slot: int) -> int:
-    """Takes in hand the open pixels that a slot covers, as `live` and `blocks`. Returns the number of blocks."""
-    coverage, occupied = tile.groups[slot >> 2].coverage, 0
+def list_blocks(tile: Record, slot: Record) -> int:
+    """Narrows a slot's coverage to the open pixels, and lists the blocks that it has left. Returns how many."""
     count = i64(0)
     for part in range(SET_VECTORS):
-        live = load(U8x32, coverage, (slot & 3) * SET_VECTORS + part) & load(U8x32, tile.open, part)
-        store(tile.live, part, live)
-        occupied = bits_of(live != 0)
-        for eighth in range(4):
+        live = load(U8x32, slot.coverage, part) & load(U8x32, tile.open, part)
+        store(slot.coverage, part, live)
+        occupied = bits_of(live != 0) & tile.share[part]
+        for eighth in range(4 if occupied else 0):
             byte = occupied >> 8 * eighth & 255
-            store(tile.blocks.ctypes.data + count, 0, load(U8x8, _SET_BITS, byte) + (32 * part + 8 * eighth))
+            store(slot.blocks.ctypes.data + count, 0, load(U8x8, _SET_BITS, byte) + (32 * part + 8 * eighth))
             count += count_bits(byte)
+    slot.count = count
     return count

@@ -1,20 +1,18 @@
-"""The texture and shading processor: the colours of the blocks in hand, a stage at a time, up to the blender.
+"""The texture and shading processor: the colours of a slot's blocks, a stage at a time, up to the blender.
 
 The colour clamp and the vertex fog colour are as KOS leaves them, which makes the clamp do nothing.
 """
 
 from __future__ import annotations
 
-import numpy as np
-
 from dcinspect.core.jit import Record, i64, inlined, inner
 from dcinspect.core.pvr2 import header
-from dcinspect.core.pvr2.color import ALPHA, RGB, add, mix_by_alpha, weigh
+from dcinspect.core.pvr2.color import ALPHA, RGB, add, mix_by_alpha, modulate, weigh
 from dcinspect.core.pvr2.fog import amount_at, apply_fog
-from dcinspect.core.pvr2.header import ARGB, OFFSET_ARGB, get
-from dcinspect.core.pvr2.notes import color_in_hand
-from dcinspect.core.pvr2.sampling import sample
-from dcinspect.core.pvr2.setup import LOW_RECIPROCAL, Plane, plane_at, plane_of, set_up_planes
+from dcinspect.core.pvr2.header import ARGB, CONTROL, OFFSET_ARGB, TSP, get
+from dcinspect.core.pvr2.notes import first_color
+from dcinspect.core.pvr2.sampling import fetch_texels, locate_texels
+from dcinspect.core.pvr2.setup import LOW_RECIPROCAL, Plane, plane_at, plane_of, set_up_planes, w_plane_of
 from dcinspect.core.simd import (
     F32x8,
     F64x4,
@@ -27,7 +25,6 @@ from dcinspect.core.simd import (
     load,
     maximum,
     minimum,
-    select,
     splat,
     store,
     view,
@@ -37,8 +34,8 @@ VERTEX_FOG_COLOR = 0x7F7F7F
 
 
 @inlined
-def _channels(ta: np.ndarray, record: int, word: int) -> Vector:
-    return convert(F64x4, convert(I32x4, load(U8x4, ta, 8 * record + word)))
+def _channels(slot: Record, corner: int, word: int) -> Vector:
+    return convert(F64x4, convert(I32x4, load(U8x4, slot.corners, 8 * corner + word)))
 
 
 @inlined
@@ -47,94 +44,93 @@ def _channel_at(plane: Plane, x: Vector, y: Vector, reciprocal: Vector) -> Vecto
 
 
 @inner
-def _interpolate(tile: Record, slot: int, count: int, ta: np.ndarray, word: int, forced: int) -> int:
+def _interpolate(tile: Record, slot: Record, word: int, forced: int) -> int:
     """Sets `tile.vertex_colors`, with the `forced` bits set. Returns its stride: 0 if one colour serves all."""
-    group, lane = tile.groups[slot >> 2], slot & 3
-    first, second, third = group.corners[0, lane], group.corners[1, lane], group.corners[2, lane]
-    color = i64(ta[third, word])
-    varying = (ta[first, word] ^ color | ta[second, word] ^ color) & ~forced
-    if not (varying and get(header.GOURAUD, i64(group.control[lane]))):
+    color = i64(slot.corners[2, word])
+    varying = (slot.corners[0, word] ^ color | slot.corners[1, word] ^ color) & ~forced
+    if not (varying and get(header.GOURAUD, i64(slot.words[CONTROL]))):
         store(tile.vertex_colors, 0, splat(U32x8, color | forced))
         return 0
-    set_up_planes(
-        tile, group, lane, _channels(ta, first, word), _channels(ta, second, word), _channels(ta, third, word)
-    )
-    w_plane, planes = plane_of(group.w_plane, lane), tile.planes
+    set_up_planes(tile, slot, _channels(slot, 0, word), _channels(slot, 1, word), _channels(slot, 2, word))
+    w_plane, planes, alphas = w_plane_of(tile, slot), tile.planes, splat(U32x8, (color | forced) & ALPHA)
     blue, green, red, alpha = plane_of(planes, 0), plane_of(planes, 1), plane_of(planes, 2), plane_of(planes, 3)
-    for index in range(count):
-        block = i64(tile.blocks[index])
-        x, y = load(F32x8, tile.x, block), load(F32x8, tile.y, block)
+    for index in range(i64(slot.count)):
+        x, y = load(F32x8, tile.x, slot.blocks[index]), load(F32x8, tile.y, slot.blocks[index])
         reciprocal = LOW_RECIPROCAL / plane_at(w_plane, x, y)
         colors = _channel_at(blue, x, y, reciprocal) | _channel_at(green, x, y, reciprocal) << 8
         colors |= _channel_at(red, x, y, reciprocal) << 16
         if varying & ALPHA:
-            colors |= _channel_at(alpha, x, y, reciprocal) << 24
-        else:
-            colors |= (color | forced) & ALPHA
-        store(tile.vertex_colors, index, colors)
+            alphas = _channel_at(alpha, x, y, reciprocal) << 24
+        store(tile.vertex_colors, index, colors | alphas)
     return 1
 
 
-@inlined
-def _combine(texels: Vector, colors: Vector, mode: int) -> Vector:
-    if mode == header.DECAL:
-        return texels
+@inner
+def _combine(tile: Record, first: int, count: int, stride: int, mode: int) -> None:
+    """Combines the texels with the vertex colours."""
+    forced = ALPHA if mode == header.MODULATE else 0  # which leaves the texel's alpha as it is
     if mode == header.DECAL_ALPHA:
-        return mix_by_alpha(texels, colors) & RGB | colors & ALPHA
-    product = weigh(texels, colors & 0x00FF00FF, colors >> 8 & 0x00FF00FF)
-    alphas = texels
-    if mode == header.MODULATE_ALPHA:
-        alphas = select(colors >> 24 == 255, texels, select(texels >> 24 == 255, colors, product))
-    return product & RGB | alphas & ALPHA
-
-
-@inlined
-def _table_fog(tile: Record, slot: int, count: int, replaces: bool) -> None:
-    settings, w_plane = tile.settings, plane_of(tile.groups[slot >> 2].w_plane, slot & 3)
-    fog_colors, density = splat(U32x8, settings.fog_color & RGB), settings.fog_density
-    for index in range(count):
-        block = i64(tile.blocks[index])
-        depth = plane_at(w_plane, load(F32x8, tile.x, block), load(F32x8, tile.y, block))
-        amount = amount_at(depth, settings.fog_table, density)
-        colors = load(U32x8, tile.colors, index)
-        store(tile.colors, index, fog_colors | amount << 24 if replaces else apply_fog(colors, fog_colors, amount))
+        for index in range(count):
+            texels, colors = load(U32x8, tile.colors, first + index), load(U32x8, tile.vertex_colors, index * stride)
+            store(tile.colors, first + index, mix_by_alpha(texels, colors) & RGB | colors & ALPHA)
+    elif mode != header.DECAL and stride:
+        for index in range(count):
+            texels, colors = load(U32x8, tile.colors, first + index), load(U32x8, tile.vertex_colors, index)
+            store(tile.colors, first + index, modulate(texels, colors | forced))
+    elif mode != header.DECAL:
+        colors = load(U32x8, tile.vertex_colors, 0) | forced
+        for index in range(first, first + count):
+            store(tile.colors, index, modulate(load(U32x8, tile.colors, index), colors))
 
 
 @inner
-def shade(tile: Record, slot: int, count: int, ta: np.ndarray) -> None:
-    """Sets `tile.colors` for the blocks in hand."""
-    group, lane, note, inspecting = tile.groups[slot >> 2], slot & 3, tile.notes[slot], tile.settings.inspecting
-    control, tsp = i64(group.control[lane]), i64(group.tsp[lane])
-    textured, fog = get(header.TEXTURED, control), get(header.FOG, tsp)
-    fades = sample(tile, slot, count, ta) if textured else False
-    if inspecting:
-        note.texel = color_in_hand(tile)
-    stride = _interpolate(tile, slot, count, ta, ARGB, 0 if get(header.USE_ALPHA, tsp) else ALPHA)
+def _table_fog(tile: Record, slot: Record, replaces: bool) -> None:
+    settings, w_plane, first = tile.settings, w_plane_of(tile, slot), i64(slot.first)
+    fog_colors, density = splat(U32x8, settings.fog_color & RGB), settings.fog_density
+    for index in range(i64(slot.count)):
+        depth = plane_at(w_plane, load(F32x8, tile.x, slot.blocks[index]), load(F32x8, tile.y, slot.blocks[index]))
+        amount = amount_at(depth, settings.fog_table, density)
+        colors = apply_fog(load(U32x8, tile.colors, first + index), fog_colors, amount)
+        store(tile.colors, first + index, fog_colors | amount << 24 if replaces else colors)
+
+
+@inner
+def _add_offsets(tile: Record, first: int, count: int, stride: int) -> None:
     for index in range(count):
-        colors = load(U32x8, tile.vertex_colors, index * stride)
-        if textured:
-            colors = _combine(load(U32x8, tile.colors, index), colors, get(header.SHADING, tsp))
-        store(tile.colors, index, colors)
+        offsets = load(U32x8, tile.vertex_colors, index * stride)
+        store(tile.colors, first + index, add(load(U32x8, tile.colors, first + index), offsets & RGB))
+
+
+@inner
+def shade(tile: Record, slot: Record) -> None:
+    """Sets the colours of a slot's listed blocks."""
+    control, tsp, first, count = i64(slot.words[CONTROL]), i64(slot.words[TSP]), i64(slot.first), i64(slot.count)
+    textured, fog, inspecting = get(header.TEXTURED, control), get(header.FOG, tsp), tile.settings.inspecting
+    stride, fades = _interpolate(tile, slot, ARGB, 0 if get(header.USE_ALPHA, tsp) else ALPHA), False
+    if textured:
+        locate_texels(tile, slot)
+        fades = fetch_texels(tile, slot)
+        if inspecting:
+            tile.notes[slot.number].texel = first_color(tile, slot)
+        _combine(tile, first, count, stride, get(header.SHADING, tsp))
+    else:
+        for index in range(count):
+            store(tile.colors, first + index, load(U32x8, tile.vertex_colors, index * stride))
     has_offset = textured and get(header.OFFSET_COLOR, control)
     if has_offset:
-        stride = _interpolate(tile, slot, count, ta, OFFSET_ARGB, 0)
-        for index in range(count):
-            offsets = load(U32x8, tile.vertex_colors, index * stride)
-            store(tile.colors, index, add(load(U32x8, tile.colors, index), offsets & RGB))
+        stride = _interpolate(tile, slot, OFFSET_ARGB, 0)
+        _add_offsets(tile, first, count, stride)
     if inspecting:
-        note.shaded = color_in_hand(tile)
+        tile.notes[slot.number].shaded = first_color(tile, slot)
     if fog in (header.FOG_TABLE, header.FOG_TABLE_2):
-        _table_fog(tile, slot, count, fog == header.FOG_TABLE_2)
+        _table_fog(tile, slot, fog == header.FOG_TABLE_2)
     elif fog == header.FOG_VERTEX and has_offset:
         for index in range(count):
-            amount = load(U32x8, tile.vertex_colors, index * stride) >> 24
-            store(
-                tile.colors, index, apply_fog(load(U32x8, tile.colors, index), splat(U32x8, VERTEX_FOG_COLOR), amount)
-            )
+            colors, amount = load(U32x8, tile.colors, first + index), load(U32x8, tile.vertex_colors, index * stride)
+            store(tile.colors, first + index, apply_fog(colors, splat(U32x8, VERTEX_FOG_COLOR), amount >> 24))
     if inspecting:
-        note.fogged = color_in_hand(tile)
-    if fades:
-        for index in range(count):
-            weights = load(U32x8, tile.fades, index)
-            weights |= weights << 16
-            store(tile.colors, index, weigh(load(U32x8, tile.colors, index), weights, weights))
+        tile.notes[slot.number].fogged = first_color(tile, slot)
+    for index in range(count if fades else 0):
+        weights = load(U32x8, tile.fades, index)
+        weights |= weights << 16
+        store(tile.colors, first + index, weigh(load(U32x8, tile.colors, first + index), weights, weights))
