@@ -35,7 +35,8 @@ SHARED_TRIANGLES = 16
 NEVER_LOST = np.iinfo(np.int32).max
 
 _TILE_LIST = np.dtype(
-    [("entries", "i4"), ("lost_from", "i4"), ("shared", "i4"), ("shared_size", "i4"), ("shared_end", "i8")]
+    [(name, "i4") for name in ("entries", "blocks", "lost_from", "shared", "shared_size")] + [("shared_end", "i8")],
+    align=True,
 )
 _TOTALS = np.dtype([("bytes", "i8"), ("pieces", "i8"), ("blocks", "i8"), ("block_limit", "i8"), ("lost_from", "i8")])
 
@@ -112,8 +113,9 @@ def _add_entry(tile_list: Record, totals: Record, size: int, lone: bool, record:
     if lone and follows and 0 < tile_list.shared < SHARED_TRIANGLES:
         tile_list.shared += 1
     else:
-        if tile_list.entries and tile_list.entries % BLOCK_ENTRIES == 0:
+        if tile_list.entries == (tile_list.blocks + 1) * BLOCK_ENTRIES:
             totals.blocks += 1
+            tile_list.blocks += 1
             if totals.blocks > totals.block_limit:
                 tile_list.lost_from = min(tile_list.lost_from, record)
         tile_list.entries += 1
@@ -129,10 +131,11 @@ def _store_strips(ta: np.ndarray, values: np.ndarray, strips: np.ndarray, lists:
         if not strip.modelled:
             continue
         vertex_bytes = _vertex_bytes(i64(ta[strip.header, CONTROL]))
+        tiles = lists[list_row(strip.list)]
         start, left_over = i64(strip.first), i64(strip.triangle_count)
         while left_over > 0:
             vertices = min(left_over, strip.piece_triangles) + 2
-            fitting = (PARAMETER_BYTES - totals.bytes - PIECE_HEADER_BYTES) // vertex_bytes
+            room = PARAMETER_BYTES - totals.bytes - PIECE_HEADER_BYTES
             left, top, right, bottom = columns, TILE_ROWS, -1, -1
             record, third, first_lost = start, start, NEVER_LOST
             for vertex in range(vertices):
@@ -142,14 +145,14 @@ def _store_strips(ta: np.ndarray, values: np.ndarray, strips: np.ndarray, lists:
                 left, top, right, bottom = min(left, column), min(top, row), max(right, column), max(bottom, row)
                 third = record if vertex == 2 else third
                 start = record if vertex == vertices - 2 else start  # pieces share two vertices
-                first_lost = min(first_lost, record) if vertex >= fitting else first_lost
+                first_lost = min(first_lost, record) if (vertex + 1) * vertex_bytes > room else first_lost
                 record += 1
             left, top, right, bottom = on_grid((left, top, right, bottom), columns)
             size, listed = PIECE_HEADER_BYTES + vertices * vertex_bytes, False
             for row in range(top, bottom + 1):
                 for column in range(left, right + 1):
                     if clip_allows(strip, column, row):
-                        _add_entry(lists[list_row(strip.list), row, column], totals, size, vertices == 3, third)
+                        _add_entry(tiles[np.uint32(row), np.uint32(column)], totals, size, vertices == 3, third)
                         listed = True
             if listed:
                 totals.bytes += size

@@ -57,25 +57,25 @@ class Scene:
         self._records, self.registers, self.vram = ta, registers, vram
 
     @cached_property
-    def _parsed(self) -> Parsed:
+    def parsed(self) -> Parsed:
         return parse(self._records, self.registers)
 
     @property
     def ta(self) -> np.ndarray:
-        return self._parsed.ta
+        return self.parsed.ta
 
     @property
     def strips(self) -> np.ndarray:
         """See ta.STRIP."""
-        return self._parsed.strips
+        return self.parsed.strips
 
     @cached_property
     def usage(self) -> Usage:
-        return measure_parsed(self._parsed, self.registers)
+        return measure_parsed(self.parsed, self.registers)
 
     @cached_property
     def _assembled(self) -> tuple[np.ndarray, Bins]:
-        return assemble(self._parsed, self.usage)
+        return assemble(self.parsed, self.usage)
 
     @property
     def triangles(self) -> np.ndarray:

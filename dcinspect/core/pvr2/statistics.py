@@ -15,7 +15,7 @@ from dcinspect.core.pvr2.registers import TILE, Registers
 from dcinspect.core.pvr2.ta import LISTS, TILE_ROWS
 from dcinspect.core.pvr2.texture import is_filtered, layout_of
 from dcinspect.core.pvr2.tile import COVERED, IDS, LAYERS, SHADED, SURFACE_DEPTH
-from dcinspect.core.pvr2.triangles import Fate
+from dcinspect.core.pvr2.triangles import Fate, count_by_bin
 
 if TYPE_CHECKING:
     from dcinspect.core.pvr2.scene import RenderOptions, Scene
@@ -114,14 +114,16 @@ class Statistics:
         scene, notes = self._scene, self._output.notes
         listed, counts = scene.bins.triangles, np.zeros(scene.usage.entries.size, TILE_COUNTS)
         bins = np.repeat(np.arange(len(counts)), np.diff(scene.bins.starts))
-        shown = self._shown[listed]
+        fates = scene.triangles["fate"]
+        culled = self._shown & np.isin(fates, (Fate.CULLED, Fate.SMALL))
+        counts["culled"] = count_by_bin(scene.parsed, scene.usage, scene.triangles, culled)
         for name, values in {
-            "triangles": shown,
-            "culled": shown & (scene.triangles["fate"][listed] != Fate.DRAWN.value),
+            "triangles": (self._shown & (fates == Fate.DRAWN.value))[listed],
             "extra_rows": np.maximum(notes["rows"] - ROWS_AT_ONCE, 0),
             "runs": notes["runs"] * (notes["blended"] > 0),
         }.items():
             counts[name] = np.bincount(bins, values, len(counts))
+        counts["triangles"] += counts["culled"]
         by_kind = bins * len(Shading) + self.shading[listed]
         for name, values in {"shaded_triangles": notes["blended"] > 0, "shaded": notes["blended"]}.items():
             counts[name] = np.bincount(by_kind, values, len(counts) * len(Shading)).reshape(len(counts), -1)

@@ -19,6 +19,7 @@ from dcinspect.core.pvr2.registers import HEIGHT, TILE, WIDTH, Registers
 TILE_ROWS = HEIGHT // TILE
 LISTS = tuple(header.LIST_NAMES)
 """Tables with a row for each list have them in this order, the one in which they are drawn."""
+_TILE_SHIFT = TILE.bit_length() - 1
 NO_LIST = 7
 PIECE_TRIANGLES = (1, 2, 4, 6)
 """By the header's strip length."""
@@ -67,7 +68,7 @@ def parse(ta: np.ndarray, registers: Registers) -> Parsed:
 
 @inlined
 def is_vertex(ta: np.ndarray, record: int) -> bool:
-    return get(header.TYPE, ta[record, CONTROL]) == header.VERTEX
+    return get(header.TYPE, i64(ta[np.uint32(record), CONTROL])) == header.VERTEX
 
 
 @inlined
@@ -119,13 +120,14 @@ def _find_strips(ta: np.ndarray, clip: np.ndarray, strips: np.ndarray) -> int:
 def _tile_of(coordinate: float, tiles: int) -> int:
     """-1 before the grid and `tiles` past it. NaN counts as past it."""
     held = coordinate if coordinate < tiles * TILE else tiles * TILE
-    return math.floor(held if held > -1 else -1.0) // TILE
+    return math.floor(held if held > -1 else -1.0) >> _TILE_SHIFT
 
 
 @inlined
 def vertex_tile(values: np.ndarray, record: int, columns: int) -> tuple[int, int]:
     """The column and row of a vertex. `values` is the records as floats."""
-    return _tile_of(values[record, header.X], columns), _tile_of(values[record, header.Y], TILE_ROWS)
+    vertex = values[np.uint32(record)]
+    return _tile_of(vertex[header.X], columns), _tile_of(vertex[header.Y], TILE_ROWS)
 
 
 @inlined

@@ -12,7 +12,7 @@ import numpy as np
 
 from dcinspect.core.jit import Record, i64, inlined, inner
 from dcinspect.core.pvr2.registers import FOG_ENTRIES, TILE
-from dcinspect.core.simd import U8x8, U8x32, U32x8, Vector, bits_of, count_bits, load, select, shuffler, store
+from dcinspect.core.simd import Kind, U8x32, U32x8, Vector, bits_of, count_bits, load, select, shuffler, splat, store
 
 LANES, BLOCKS = 8, 128
 SET_VECTORS = BLOCKS // 32
@@ -24,7 +24,12 @@ _block, _lane = np.arange(BLOCKS, dtype=np.int32)[:, None], np.arange(LANES, dty
 BLOCK_X = (_block & 3) * 8 + (_block & 4) + (_lane & 3)
 BLOCK_Y = (_block >> 2 & ~1) + (_lane >> 2)
 LANE_NUMBERS = _lane
-_SET_BITS = np.array([np.resize([n for n in range(8) if byte >> n & 1], 8) for byte in range(256)], np.uint8)
+_SET_BITS = (
+    np.array([np.resize([n for n in range(8) if byte >> n & 1], 8) for byte in range(256)], np.uint8)
+    .view("<i8")[:, 0]
+    .copy()
+)
+_EIGHT_BYTES = Kind(i64, 1)
 
 IDS, DEPTH, SURFACE_DEPTH, COVERED, SHADED = range(5)
 LAYERS = 5
@@ -139,17 +144,24 @@ def single_pixel(x: int, y: int) -> np.ndarray:
     return np.packbits((x % TILE == BLOCK_X) & (y % TILE == BLOCK_Y), bitorder="little")
 
 
+@inlined
+def _narrow(tile: Record, slot: Record, part: int) -> int:
+    live = load(U8x32, slot.coverage, part) & load(U8x32, tile.open, part)
+    store(slot.coverage, part, live)
+    return bits_of(live != 0) & tile.share[part]
+
+
 @inner
 def list_blocks(tile: Record, slot: Record) -> int:
     """Narrows a slot's coverage to the open pixels, and lists the blocks that it has left. Returns how many."""
-    count = i64(0)
-    for part in range(SET_VECTORS):
-        live = load(U8x32, slot.coverage, part) & load(U8x32, tile.open, part)
-        store(slot.coverage, part, live)
-        occupied = bits_of(live != 0) & tile.share[part]
-        for eighth in range(4 if occupied else 0):
-            byte = occupied >> 8 * eighth & 255
-            store(slot.blocks.ctypes.data + count, 0, load(U8x8, _SET_BITS, byte) + (32 * part + 8 * eighth))
+    low = _narrow(tile, slot, 0) | _narrow(tile, slot, 1) << 32
+    high, count = _narrow(tile, slot, 2) | _narrow(tile, slot, 3) << 32, i64(0)
+    if low | high:
+        for eighth in range(BLOCKS // 8):
+            byte = (low if eighth < 8 else high) >> 8 * (eighth & 7) & 255
+            store(
+                slot.blocks.ctypes.data + count, 0, splat(_EIGHT_BYTES, _SET_BITS[byte] + eighth * 0x0808080808080808)
+            )
             count += count_bits(byte)
     slot.count = count
     return count
