@@ -17,14 +17,16 @@ from dcinspect.ui.text import plain_label, shorten
 from dcinspect.ui.worker import Lane, Result
 
 _EVERYTHING = ~Change(0)
+_REST_MS = 120
+"""A gap this long ends a stream of changes."""
 
 
 class Pane(QWidget):
     """A subclass adds its widgets to `body`, names the changes that it `watches`, and writes `refresh`."""
 
     watches = Change.FRAME
-    pause_ms = 200
-    """The least time between refreshes, so that scrubbing spends its time on the picture."""
+    pause_ms = 500
+    """The time between refreshes while changes keep coming, so that scrubbing spends its time on the picture."""
 
     def __init__(self, model: ViewModel) -> None:
         super().__init__()
@@ -42,7 +44,7 @@ class Pane(QWidget):
         self._pages.addWidget(self._message)
         self._active = False
         self._missed = _EVERYTHING
-        self._refreshed_at = 0.0
+        self._refreshed_at = self._noted_at = 0.0
         self._asked: set[Hashable] = set()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._catch_up)
@@ -146,11 +148,13 @@ class Pane(QWidget):
         self._missed |= change
         if not self._active or not (self._missed & self.watches or self.model.shown is None):
             return
-        wait_ms = self.pause_ms - int(1000 * (time.monotonic() - self._refreshed_at))
-        if wait_ms <= 0 or self.model.shown is None:
+        now, rest_ms = time.monotonic(), min(_REST_MS, self.pause_ms)
+        rested, self._noted_at = 1000 * (now - self._noted_at) >= rest_ms, now
+        overdue = 1000 * (now - self._refreshed_at) >= self.pause_ms
+        if overdue or (rested and not self._timer.isActive()) or self.model.shown is None:
             self._catch_up()
-        elif not self._timer.isActive():
-            self._timer.start(wait_ms)
+        else:
+            self._timer.start(rest_ms)
 
     def _catch_up(self) -> None:
         self._timer.stop()

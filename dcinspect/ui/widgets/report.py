@@ -97,7 +97,8 @@ class ReportView(QTextBrowser):
             (text.fixed, f"font-family:'{fixed_font().family()}'"),
         )
         style = ";".join(style for wanted, style in styles if wanted)
-        html = f'<span style="{style}" title="{escape(tooltip(text.tip))}">{escape(text.text)}</span>'
+        title = f' title="{escape(tooltip(text.tip))}"' if text.tip else ""
+        html = f'<span style="{style}"{title}>{escape(text.text)}</span>'
         if text.link:
             self._links.append(text.link)
             html = f'<a href="link:{len(self._links) - 1}" style="text-decoration:none">{html}</a>'
