@@ -29,7 +29,7 @@ MOUSE_MS = 8
 
 def settle(window, path):
     window.document.open(Source(path, trusted=True))
-    app.wait_until_idle(window)
+    app.wait_until(lambda: window.idle)
 
 
 def lengthened(trace, folder):
@@ -79,7 +79,7 @@ def main():
         if window.model.frame_count < LEAST_FRAMES:
             settle(window, lengthened(window.model.capture.trace, Path(folder)))
         window.model.pick(320, 240)
-        app.wait_until_idle(window)
+        app.wait_until(lambda: window.idle)
         gc.freeze()
         drag(window, arguments.seconds)
         window.shut_down()

@@ -7,7 +7,8 @@ import os
 import signal
 import sys
 import tempfile
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import TracebackType
 
@@ -22,6 +23,8 @@ from dcinspect.ui.window import Window
 SWITCH_SECONDS = 0.001
 """How long the window's thread may wait for the GIL, each time that it enters Python."""
 _SETTLE_POLL_MS = 10
+_BACKGROUND_SECONDS = 3
+"""How long a screenshot waits for graphs and effects, which take as long as the trace is."""
 
 
 def run(
@@ -66,9 +69,9 @@ def _report_errors_in(window: Window) -> None:
     sys.excepthook = report
 
 
-def wait_until_idle(window: Window) -> None:
+def wait_until(condition: Callable[[], bool]) -> None:
     loop, timer = QEventLoop(), QTimer(interval=_SETTLE_POLL_MS)
-    timer.timeout.connect(lambda: loop.quit() if window.idle else None)
+    timer.timeout.connect(lambda: loop.quit() if condition() else None)
     timer.start()
     loop.exec()
     timer.stop()
@@ -86,7 +89,9 @@ def _photograph(source: Source, output: str | os.PathLike[str]) -> None:
             window.worker.crashed.connect(errors.append)
             window.show()
             window.document.open(source)
-            wait_until_idle(window)
+            wait_until(lambda: window.worker.only_background)
+            deadline = time.monotonic() + _BACKGROUND_SECONDS
+            wait_until(lambda: window.idle or (time.monotonic() > deadline and window.worker.only_background))
             if errors:
                 raise errors[0]
             window.status.busy.hide()

@@ -130,6 +130,8 @@ class Document(QObject):
             model.set_empty(f"Opening {source.name}…")
         if warmup.is_needed() and not model.worker.has("compile"):
             label = "Compiling for this computer (only this once)"
+            if model.capture is None:
+                model.set_empty(f"Compiling the emulator, which only the first launch does. Then {source.name} opens.")
             model.worker.submit("compile", warmup.compile_kernels, lambda _: None, lane=Lane.FILE, label=label)
         given_up = model.written
 

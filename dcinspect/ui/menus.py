@@ -62,7 +62,8 @@ class Menus(QObject):
             self.actions[action.name].setEnabled(window.model.capture is not None or not action.needs_capture)
             if action.checked:
                 self.actions[action.name].setChecked(action.checked(window))
-        self.actions["watch"].setEnabled(window.watcher.can_watch)
+        for name in ("reload", "watch"):
+            self.actions[name].setEnabled(window.watcher.can_watch)
 
     def update_icons(self) -> None:
         for action in ACTIONS:

@@ -264,7 +264,7 @@ class ViewModel(QObject):
             self.worker.refuse(error)
 
         work = partial(scan_a_while, self.capture, scanned)
-        self.worker.submit("counters", work, done, lane=Lane.BACKGROUND, failed=failed)
+        self.worker.submit("counters", work, done, lane=Lane.SCAN, failed=failed)
 
     def set_empty(self, why: str) -> None:
         self.shown, self.why_empty = None, why

@@ -27,9 +27,14 @@ class Lane(Enum):
     FRAME = auto()
     PANE = auto()
     BACKGROUND = auto()
+    SCAN = auto()
+    """The counters of all frames. This and BACKGROUND give way to FRAME."""
     FILE = auto()
     NOTES = auto()
     """The copy of unsaved notes. Its jobs are finished even when the worker stops."""
+
+
+_PATIENT_LANES = (Lane.BACKGROUND, Lane.SCAN)
 
 
 @dataclass(eq=False)
@@ -84,6 +89,10 @@ class Worker(QObject):
     @property
     def idle(self) -> bool:
         return not self._unreported
+
+    @property
+    def only_background(self) -> bool:
+        return all(job.lane in _PATIENT_LANES for job in self._unreported)
 
     def has(self, key: Hashable) -> bool:
         return any(job.key == key and not job.dropped for job in self._unreported)
@@ -177,7 +186,7 @@ class Worker(QObject):
             self._turn.notify_all()
             while waiting or not self._stopped:
                 self._turn.wait_for(lambda: waiting or self._stopped)
-                if lane is Lane.BACKGROUND:
+                if lane in _PATIENT_LANES:
                     self._turn.wait_for(self._frame_lane_is_empty, _YIELD_SECONDS)
                 if waiting:
                     job = waiting.pop(next(iter(waiting)))

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Hashable
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QStackedLayout, QVBoxLayout, QWidget
 
 from dcinspect.core.errors import Cancelled
@@ -38,6 +39,8 @@ class Pane(QWidget):
         self._message = plain_label(wrap=True, dim=True, shrink=True)
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._message.setMargin(16)
+        self._message.setBackgroundRole(QPalette.ColorRole.Base)
+        self._message.setAutoFillBackground(True)
         self._message.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self._content)
