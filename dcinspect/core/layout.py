@@ -26,6 +26,37 @@ def struct(**fields: Any) -> np.dtype[Any]:
     return np.dtype((np.record, layout))
 
 
+class Fields:
+    """A record for Python, some ten times quicker than `np.record`. A number reads as a Python number."""
+
+    def __init__(self, one: np.ndarray) -> None:
+        """`one` is a structured array of one element."""
+        plain = np.dtype((np.void, one.dtype))  # A kernel takes an np.record many microseconds more slowly.
+        numbers, parts = {}, {"record": one.view(plain)[0], "raw": one.view(np.uint8), "names": one.dtype.names}
+        for name in one.dtype.names or ():
+            field = one[name]
+            if field.ndim > 1:
+                parts[name] = field[0]
+            elif field.dtype.names:
+                parts[name] = Fields(field)
+            else:
+                numbers[name] = field
+        vars(self).update(parts, _numbers=numbers)
+
+    def __getattr__(self, name: str) -> Any:
+        return self._numbers[name].item()
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._numbers[name][0] = value
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    """So that a kernel sees one type of array, and compiles once."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
 @inner
 def as_float(word: Any) -> Any:
     return np.uint32(word).view(np.float32)

@@ -9,11 +9,12 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, TypeVar
 
 from numba.core import types
 from numba.extending import intrinsic
 
+Result = TypeVar("Result")
 MOST_THREADS = 16
 """A frame takes a few milliseconds, so more threads cost more to wake than they save."""
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -29,6 +30,12 @@ def run_on_all_cores(task: Callable[[], object]) -> None:
     finally:
         for helper in [helper for helper in helpers if not helper.cancel()]:
             helper.result()
+
+
+def in_background(work: Callable[[], Result]) -> Callable[[], Result]:
+    """Start `work` on the pool, and return what waits for its result, or does it there and then if it has not begun."""
+    future = _POOL.submit(work)
+    return lambda: work() if future.cancel() else future.result()
 
 
 @intrinsic

@@ -15,7 +15,8 @@ from dcinspect.core.frame.render_pass import RenderPass
 from dcinspect.core.frame.rows import Calls, Rows
 from dcinspect.core.gldc.events import Event
 from dcinspect.core.pvr2.header import TEXTURE
-from dcinspect.core.replay.replay import FrameLog, usage_counters
+from dcinspect.core.replay.counting import usage_counters
+from dcinspect.core.replay.replay import FrameLog
 from dcinspect.core.trace.call import Call
 
 if TYPE_CHECKING:

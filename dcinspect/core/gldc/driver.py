@@ -35,7 +35,7 @@ from dcinspect.core.trace.trace import Trace
 
 def reset_gldc(state: Record) -> None:
     """Make `state` what glKosInit leaves. A trace that never calls it starts so too."""
-    state.setfield(bytes(state.nbytes), f"V{state.nbytes}")
+    state.raw.fill(0)
     reset_state(state)
     reset_matrices(state.matrices)
     reset_lighting(state.lighting)
@@ -105,18 +105,18 @@ class Driver:
             registers = fog.write_request(state.fog_registers, state.queued_fog)
             self.journal.fog_step(FogStep.APPLIED, state.queued_by, state.fog_registers, registers)
             self._state = state = replace(state, fog_registers=registers, queued_fog=None)
-        reference = int(current["alpha_reference"])
+        reference = current.alpha_reference
         return Registers(
-            bg_color=int(current["bg_color"]),
-            bg_depth=float(current["bg_depth"]),
-            autosort=bool(current["autosort"]) or self._switches["autosort"],
+            bg_color=current.bg_color,
+            bg_depth=current.bg_depth,
+            autosort=current.autosort or self._switches["autosort"],
             pt_alpha_ref=Registers.pt_alpha_ref if reference < 0 else reference,
             fog_color=state.fog_registers.color,
             fog_density=state.fog_registers.density,
             fog_table=np.frombuffer(state.fog_registers.table, np.uint16),
             palette_format=palettes.entry_format,
             palette=np.frombuffer(palettes.entries, np.uint32),
-            user_clip=tuple(current["user_clip"].tolist()),
+            user_clip=tuple(current.user_clip.tolist()),
             overflow_sets=overflow_sets(self._switches),
             fsaa=state.fsaa,
         )

@@ -66,14 +66,14 @@ class Journal:
 
     @property
     def call(self) -> int:
-        return int(self.context.call)
+        return self.context.call
 
     @property
     def render_pass(self) -> int:
-        return int(self.context.logged.passes)
+        return self.context.logged.passes
 
     def error(self, code: int, detail: str) -> None:
-        self.error_details[int(self.context.logged.errors)] = detail
+        self.error_details[self.context.logged.errors] = detail
         raise_error(self.context, code)
 
     def note(self, kind: Event, first: int = 0, second: int = 0) -> None:

@@ -18,6 +18,8 @@ from dcinspect.core.pvr2.registers import VRAM_BYTES
 
 _MADE: SizedCache[np.ndarray] = SizedCache(192 * MIB, len)
 _MOST_LAYERS = 64
+_MOST_INHERITED = 256
+"""Versions that memory passes on to itself after a write, which spares a frame from hashing them all again."""
 
 
 def digest(*parts: object) -> bytes:
@@ -151,4 +153,7 @@ class Vram:
                 writes[index : index + 1] = [part for part in around if part.start < part.stop]
             elif old._replace(content=content) == new:
                 del writes[index]
-        return Vram((*writes, new))
+        after = Vram((*writes, new))
+        known = list(self._versions.items())[-_MOST_INHERITED:]
+        after._versions.update(item for item in known if item[0][0] >= stop or sum(item[0]) <= address)
+        return after

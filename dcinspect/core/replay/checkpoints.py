@@ -14,7 +14,7 @@ from dcinspect.core.progress import Progress
 Saved = TypeVar("Saved")
 _CHECKPOINT_BYTES = 96 * MIB
 _CHECKPOINT_OVERHEAD = 1024
-_FIRST_SPACING = 0.0005
+_FIRST_SPACING = 0.002
 """The seconds of replay between checkpoints, until they outgrow their budget."""
 _PROGRESS_SECONDS = 0.03
 

@@ -15,7 +15,7 @@ from dcinspect.core.dcmesh.runtime import MeshRuntime
 from dcinspect.core.gldc.context import CONTEXT, NO_CALL
 from dcinspect.core.gldc.driver import DriverState, reset_gldc
 from dcinspect.core.jit import Record
-from dcinspect.core.layout import struct
+from dcinspect.core.layout import Fields, struct
 from dcinspect.core.rlgl.batcher import BATCHER, reset_batcher
 from dcinspect.core.switches import Switches
 
@@ -48,38 +48,31 @@ class Checkpoint:
         return len(self.state) + buffers + (textures is not before.driver.textures) * tables
 
 
-def _raw(array: np.ndarray) -> np.ndarray:
-    return array.view(np.uint8).reshape(-1)
-
-
 class Machine:
     """Its buffers are sized for the limits, but only the pages that a frame touches are ever resident."""
 
     def __init__(self) -> None:
-        memory = np.zeros(1, _MACHINE)
-        context, batcher = memory["context"], memory["batcher"]
-        self.record: Record = memory[0]
-        self.context: Record = context[0]
-        self.batcher: Record = batcher[0]
+        memory = Fields(np.zeros(1, _MACHINE))
+        self.record: Record = memory.record
+        self.context, self.batcher = context, batcher = memory.context, memory.batcher
         self.scratch = np.zeros(16, np.uint32)
-        self._states = _raw(context["state"]), _raw(batcher["state"])
-        self._origins = _raw(context["origin"]), _raw(batcher["watch"])
-        self._per_frame = [_raw(context[name]) for name in ("counters", "logged", "derived")]
-        self._per_frame += [_raw(batcher[name]) for name in ("counters", "logged")]
+        self._states = context.state.raw, batcher.state.raw
+        self._origins = context.origin.raw, batcher.watch.raw
+        self._per_frame = context.counters.raw, context.logged.raw, context.derived.raw, batcher.counters.raw
         self._state, self._immediate, self._batch = self.context.state, self.context.state.immediate, self.batcher.state
         self._staged = self.context.immediate_vertices, self.batcher.vertices, self.context.normals
         self._lists, self._list_origins = self.context.lists, self.context.list_origins
         self._compressor, self._decompressor = zstandard.ZstdCompressor(level=1), zstandard.ZstdDecompressor()
 
     def _waiting(self) -> list[np.ndarray]:
-        counts = self._immediate["held"], self._batch["held"], self._state["normals_written"]
+        counts = self._immediate.held, self._batch.held, self._state.normals_written
         parts = [buffer[:count] for buffer, count in zip(self._staged, counts, strict=True)]
-        return parts + [self._lists[target, :count] for target, count in enumerate(self._state["list_lengths"])]
+        return parts + [self._lists[target, :count] for target, count in enumerate(self._state.list_lengths.tolist())]
 
     def configure(self, switches: Switches) -> None:
         for record in (self.context.switches, self.batcher.switches):
-            for name in record.dtype.names:
-                record[name] = switches[name]
+            for name in record.names:
+                setattr(record, name, switches[name])
 
     def save(self, earlier: tuple[bytes, ...] = ()) -> tuple[bytes, tuple[bytes, ...], bytes]:
         """A checkpoint's state, buffers and origins. Buffers equal to the `earlier` ones are shared with them."""
@@ -88,19 +81,20 @@ class Machine:
         return state, earlier if buffers == earlier else buffers, b"".join(map(np.ndarray.tobytes, self._origins))
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        self._staged[-1][: self._state["normals_written"]] = 0
+        self._staged[-1][: self._state.normals_written] = 0
         _scatter(self._decompressor.decompress(checkpoint.state), self._states)
         _scatter(checkpoint.origins, self._origins)
         for part, saved in zip(self._waiting(), checkpoint.buffers, strict=True):
             if saved:
-                _raw(part)[:] = np.frombuffer(saved, np.uint8)
-        for target, count in enumerate(self._state["list_lengths"]):
+                part.view(np.uint8).reshape(-1)[:] = np.frombuffer(saved, np.uint8)
+        for target, count in enumerate(self._state.list_lengths.tolist()):
             if count:  # Between frames a list holds only the scissor's clip record.
                 self._list_origins[target, :count] = (self.context.origin.scissor, -1)
 
     def begin_frame(self) -> None:
         for part in self._per_frame:
             part.fill(0)
+        self.batcher.logged = 0
 
 
 def _scatter(data: bytes, parts: tuple[np.ndarray, ...]) -> None:
@@ -128,7 +122,6 @@ def _first_records() -> tuple[Any, ...]:
     machine = Machine()
     reset_gldc(machine.context.state)
     reset_batcher(machine.batcher.state)
-    for name in machine.context.origin.dtype.names:
-        machine.context.origin[name] = NO_CALL
+    machine.context.origin.raw.view(np.int32).fill(NO_CALL)
     _IDLE.append(machine)
     return machine.save()

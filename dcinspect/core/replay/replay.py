@@ -6,18 +6,18 @@ import secrets
 import threading
 import weakref
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from dcinspect.core.annotations import Edit
 from dcinspect.core.cache import SizedCache
-from dcinspect.core.counters import COUNTERS
 from dcinspect.core.dcmesh.runtime import MeshRuntime
 from dcinspect.core.gldc.journal import FogEntry, MemoryChange
 from dcinspect.core.progress import Progress, no_progress
-from dcinspect.core.pvr2.memory import Usage, measure
 from dcinspect.core.pvr2.writeout import pack565
 from dcinspect.core.replay.checkpoints import Checkpoints
+from dcinspect.core.replay.counting import CounterTable
 from dcinspect.core.replay.machine import Checkpoint, borrowed_machine
 from dcinspect.core.replay.runner import Program, Runner, SentScene
 from dcinspect.core.switches import Switches
@@ -54,8 +54,7 @@ class Replay:
         self._checkpoints = Checkpoints(Checkpoint.at_start(switches), Checkpoint.bytes_beyond)
         self._unedited: tuple[Replay, int] | None = None
         self._logs: SizedCache[FrameLog] = SizedCache(_KEPT_FRAMES, lambda log: 1)
-        self._counted = np.zeros((0, len(COUNTERS)), np.int64)
-        self._counted_frames = 0
+        self._counted = CounterTable()
         self._counting = threading.Lock()
 
     def edited(self, edits: tuple[Edit, ...]) -> Replay:
@@ -124,28 +123,17 @@ class Replay:
     def counters(self, stop: int, progress: Progress = no_progress) -> np.ndarray:
         """A row for each frame before `stop`, and a column for each of COUNTERS. What has been counted is kept."""
         with self._counting:
-            if stop > len(self._counted):
-                grown = np.zeros((self.program.trace.frame_count, len(COUNTERS)), np.int64)
-                grown[: self._counted_frames] = self._counted[: self._counted_frames]
-                self._counted = grown
-            frames = range(self._counted_frames, stop)
-            if frames:
+            table = self._counted
+            table.reserve(self.program.trace.frame_count)
+            if frames := range(table.done, stop):
                 start = self.checkpoint(frames.start, progress)
                 with borrowed_machine(self.program.switches) as machine:
                     runner = Runner(self.program, machine, start)
-                    self._checkpoints.advance(frames, lambda at: self._count(runner, at), runner.checkpoint, progress)
-            return self._counted[:stop]
-
-    def _count(self, runner: Runner, frame: int) -> None:
-        usages = []
-        runner.run(frame, lambda scene: usages.append(measure(scene.ta, scene.registers)))
-        counters = runner.counters() | usage_counters(usages)
-        self._counted[frame] = [counters[name] for name in COUNTERS]
-        self._counted_frames = frame + 1
-
-
-def usage_counters(usages: list[Usage]) -> dict[str, int]:
-    return {name: max(getattr(usage, name) for usage in usages) for name in ("parameter_bytes", "overflow_blocks")}
+                    try:
+                        self._checkpoints.advance(frames, partial(table.count, runner), runner.checkpoint, progress)
+                    finally:
+                        table.finish()
+            return table.rows[:stop]
 
 
 def copied(rows: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from dcinspect.core.gldc.scene import send_scene
 from dcinspect.core.gldc.state import BLEND
 from dcinspect.core.gldc.textures import TextureMemory
 from dcinspect.core.gldc.vram import Content, digest
+from dcinspect.core.layout import read_only
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.registers import HEIGHT, WIDTH, Registers
 from dcinspect.core.pvr2.scene import Picture, Scene
@@ -29,6 +31,7 @@ from dcinspect.core.replay.interpreter import run_calls
 from dcinspect.core.replay.machine import Checkpoint, Machine
 from dcinspect.core.rlgl.reasons import REASONS
 from dcinspect.core.switches import Switches
+from dcinspect.core.threads import in_background
 from dcinspect.core.trace import op
 from dcinspect.core.trace.arguments import unpack
 from dcinspect.core.trace.blobs import BlobTable
@@ -37,6 +40,9 @@ from dcinspect.core.trace.table import CALLS, Layer
 from dcinspect.core.trace.trace import Chunk, Trace
 
 MAX_PASSES = 256
+_TEXTURED_MASK = header.bits(header.TYPE, -1) | header.bits(header.TEXTURED, 1)
+_TEXTURED_POLYGON = header.bits(header.TYPE, header.POLYGON) | header.bits(header.TEXTURED, 1)
+_span = lru_cache(maxsize=4096)(texture_span)
 _NO_SITES = np.zeros(0, np.uint32)
 
 
@@ -81,17 +87,8 @@ class Program:
 def sampled_spans(ta: np.ndarray) -> list[tuple[int, int]]:
     """The address and size of each texture that a stream's headers name."""
     controls = ta[:, header.CONTROL]
-    polygons = ta[header.get(header.TYPE, controls) == header.POLYGON]
-    textured = polygons[header.get(header.TEXTURED, polygons[:, header.CONTROL]) == 1]
-    words = np.unique(textured[:, header.TSP].astype(np.int64) << 32 | textured[:, header.TEXTURE])
-    return sorted({texture_span(pair >> 32 & 0xFFFFFFFF, pair & 0xFFFFFFFF) for pair in words.tolist()})
-
-
-def read_only(array: np.ndarray) -> np.ndarray:
-    """So that the kernel sees one type, and compiles once."""
-    view = array.view()
-    view.flags.writeable = False
-    return view
+    headers = ta[np.flatnonzero(controls & _TEXTURED_MASK == _TEXTURED_POLYGON), header.TSP : header.TEXTURE + 1]
+    return sorted({_span(*words) for words in headers.tolist()})
 
 
 class Runner:
@@ -102,6 +99,8 @@ class Runner:
         self._arrays = self._state.arrays["blob"]
         self._sent = self._context.sent.view(np.uint32).reshape(-1, 8)
         self._sent_origins = self._context.sent_origins
+        self._chunk_number, self._blobs = -1, BlobTable({})
+        self._next_chunk: Callable[[], Chunk] | None = None
         machine.restore(start)
 
     def checkpoint(self) -> Checkpoint:
@@ -115,32 +114,42 @@ class Runner:
         self._machine.begin_frame()
         self._frame, self._on_scene = frame, on_scene
         self._driver = Driver(self._driver_state, self._context, program.trace, program.trace_key, program.switches)
-        calls = program.trace.frame_calls(frame)
+        first_call = int(program.trace.frame_starts[frame])
+        blobs, calls = self._blobs_at(first_call), program.trace.frame_calls(frame)
         self._positions = range(len(calls.ops)) if keep is None else np.flatnonzero(keep).tolist()
         calls = calls if keep is None else calls.select(keep)
-        blobs = BlobTable.of(program.trace, calls, set(self._arrays.tolist()))
-        self._run_calls(calls, blobs, int(program.trace.frame_starts[frame]))
+        self._run_calls(calls, blobs, first_call)
         self._driver_state = self._driver.state
         return self._driver.journal
 
     def counters(self) -> dict[str, int]:
         """Those of the last frame run, but for the ones that the tile accelerator decides."""
         gldc, batcher = self._context.counters, self._machine.batcher.counters
-        by_reason = dict(zip(REASONS, batcher["by_reason"].tolist(), strict=True))
+        by_reason = dict(zip(REASONS, batcher.by_reason.tolist(), strict=True))
         allocator, starts = self._driver_state.textures.allocator, self._program.trace.frame_starts
         return {
-            **dict(zip(gldc.dtype.names, gldc.item(), strict=True)),
+            **dict(zip(gldc.names, gldc.record.item(), strict=True)),
             **{
                 f"flush_{reason}": count for reason, count in by_reason.items() if f"flush_{reason}" in BATCHER_COUNTERS
             },
             "flushes": sum(by_reason.values()),
-            "batched_vertices": int(batcher["batched_vertices"]),
-            "cancelled_unbinds": int(batcher["cancelled_unbinds"]),
+            "batched_vertices": int(batcher.batched_vertices),
+            "cancelled_unbinds": int(batcher.cancelled_unbinds),
             "calls": int(starts[self._frame + 1] - starts[self._frame]),
             "passes": self._driver.journal.render_pass,
             "texture_bytes": allocator.size - allocator.free_bytes,
             "leaked_bytes": self._driver.journal.leaked_bytes,
         }
+
+    def _blobs_at(self, first_call: int) -> BlobTable:
+        """Those of a frame's chunk. A run that goes on into a second chunk loads each next one on another core."""
+        trace = self._program.trace
+        if (number := trace.chunk_of(first_call)) != self._chunk_number:
+            chunk = self._next_chunk() if self._next_chunk and number == self._chunk_number + 1 else trace.chunk(number)
+            goes_on = self._chunk_number >= 0 and number + 2 < len(trace.chunk_starts)
+            self._next_chunk = in_background(partial(trace.chunk, number + 1)) if goes_on else None
+            self._chunk_number, self._blobs = number, BlobTable.of(trace, chunk, set(self._arrays.tolist()))
+        return self._blobs
 
     def _run_calls(self, calls: Chunk, blobs: BlobTable, first_call: int) -> None:
         machine, ops, args = self._machine, read_only(calls.ops), read_only(calls.args)
@@ -156,7 +165,7 @@ class Runner:
                 index, word = index + 1, word + spec.words
 
     def _model_call(self, call: Call, blobs: BlobTable) -> None:
-        self.meshes, expansion = self.meshes.apply(call, bool(self._state["caps"] & BLEND))
+        self.meshes, expansion = self.meshes.apply(call, bool(self._state.caps & BLEND))
         self._driver.journal.leaked_bytes += expansion.leaked_bytes
         if expansion.draw and expansion.draw.routing is Routing.APPLIED:
             self._driver.journal.routed_calls.add(call.index)
@@ -181,10 +190,10 @@ class Runner:
         if journal.render_pass == MAX_PASSES:
             cause = f"it has more than {MAX_PASSES} passes, which is the limit"
             raise InputError(cause, trace.info.name, f"frame {self._frame - trace.prologue}")
-        if held := int(self._machine.batcher.state["held"]):
+        if held := int(self._machine.batcher.state.held):
             journal.note(Event.BATCH_LEFT_BEHIND, held)
         registers = driver.begin_scene()
-        count = send_scene(self._context)
+        count = send_scene(self._context.record)
         ta, origins = self._sent[:count], self._sent_origins[:count]
         if edits := [edit for edit in self._program.edits if edit.frame == self._frame - trace.prologue]:
             ta, origins = edited_stream(ta, origins, registers, edits, int(trace.frame_starts[self._frame]))

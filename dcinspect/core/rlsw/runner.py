@@ -14,8 +14,9 @@ from dcinspect.core.errors import InputError
 from dcinspect.core.gldc.events import GlFailure
 from dcinspect.core.gldc.fog import QueuedFog
 from dcinspect.core.jit import Record
+from dcinspect.core.layout import read_only
 from dcinspect.core.replay.replay import copied
-from dcinspect.core.replay.runner import MAX_PASSES, read_only
+from dcinspect.core.replay.runner import MAX_PASSES
 from dcinspect.core.rlsw.context import MAX_PRIMITIVES
 from dcinspect.core.rlsw.fog import formula_of_request, formula_of_settings
 from dcinspect.core.rlsw.interpreter import run_calls

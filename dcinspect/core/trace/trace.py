@@ -12,18 +12,13 @@ import numpy as np
 
 from dcinspect.core.cache import MIB, SizedCache
 from dcinspect.core.errors import InputError
+from dcinspect.core.layout import read_only
 from dcinspect.core.trace import op
 from dcinspect.core.trace.arguments import Pointer
-from dcinspect.core.trace.table import CALLS, WORDS, Kind
+from dcinspect.core.trace.indexing import UNKNOWN_OPCODE, find_pointers, find_starts
+from dcinspect.core.trace.table import WORDS
 
 _NO_BYTES = np.frombuffer(b"", np.uint8)
-POINTER_WORDS = {
-    spec.opcode: offsets
-    for spec in CALLS
-    if (offsets := [p.offset for p in spec.parameters if p.kind in (Kind.POINTER, Kind.IDS)])
-}
-"""For each opcode that has pointers, the argument words that hold their blob numbers."""
-_HAS_POINTER = np.isin(np.arange(len(CALLS)), list(POINTER_WORDS))
 
 
 class Site(NamedTuple):
@@ -66,24 +61,32 @@ class Chunk:
     sites: np.ndarray
 
     @cached_property
+    def _index(self) -> tuple[np.ndarray, int]:
+        starts = np.empty(len(self.ops) + 1, np.uint32)
+        pointers = find_starts(read_only(self.ops), starts)
+        if pointers == UNKNOWN_OPCODE:
+            raise InputError("a call has an unknown opcode")
+        return starts, pointers
+
+    @property
     def starts(self) -> np.ndarray:
         """Each call's first argument word, and then the end of the last."""
-        starts = np.zeros(len(self.ops) + 1, np.uint32)
-        np.cumsum(WORDS.take(self.ops), dtype=np.uint32, out=starts[1:])
-        return starts
+        return self._index[0]
 
     @cached_property
     def pointer_words(self) -> np.ndarray:
         """The positions in `args` of every blob number."""
-        calls = np.flatnonzero(_HAS_POINTER.take(self.ops))
-        ops, starts = self.ops[calls], self.starts[calls]
-        found = [starts[ops == opcode] + word for opcode in np.unique(ops).tolist() for word in POINTER_WORDS[opcode]]
-        return np.concatenate(found) if found else np.zeros(0, np.uint32)
+        positions = np.empty(self._index[1], np.uint32)
+        if len(positions):
+            find_pointers(read_only(self.ops), self.starts, positions)
+        return positions
 
     def words(self, call: int) -> np.ndarray:
         return self.args[self.starts[call] : self.starts[call + 1]]
 
     def cut(self, start: int, stop: int) -> Chunk:
+        if stop - start == len(self.ops):
+            return self
         return Chunk(self.ops[start:stop], self.args[self.starts[start] : self.starts[stop]], self.sites[start:stop])
 
     def select(self, keep: np.ndarray) -> Chunk:
@@ -93,8 +96,6 @@ class Chunk:
 
     def check(self) -> Chunk:
         """Refuse columns from a file that do not fit each other, so that kernels can trust them."""
-        if len(self.ops) and self.ops.max() >= len(CALLS):
-            raise InputError("a call has an unknown opcode")
         if self.starts[-1] != len(self.args) or len(self.sites) not in (0, len(self.ops)):
             raise InputError("the calls and their arguments differ in length")
         return self
@@ -171,8 +172,11 @@ class Trace:
 
     def locate(self, call: int) -> tuple[Chunk, int]:
         """The chunk that holds a call, and the call's position in it."""
-        number = int(np.searchsorted(self.chunk_starts, call, "right")) - 1
+        number = self.chunk_of(call)
         return self.chunk(number), call - int(self.chunk_starts[number])
+
+    def chunk_of(self, call: int) -> int:
+        return int(self.chunk_starts.searchsorted(call, "right")) - 1
 
     def frame_calls(self, frame: int) -> Chunk:
         """One frame's calls. `frame` counts the prologue."""
