@@ -2,6 +2,7 @@
 option(DCTRACE "Record graphics calls for dcinspect" OFF)
 set(DCTRACE_OPTIONS "" CACHE STRING "The recorder's definitions, such as DCTRACE_FRAMES=100:110;DCTRACE_SERIAL")
 set(DCTRACE_DIR "${CMAKE_CURRENT_LIST_DIR}" CACHE INTERNAL "")
+enable_language(C)
 
 function(dctrace_record target)
   target_include_directories(${target} PRIVATE "${DCTRACE_DIR}")

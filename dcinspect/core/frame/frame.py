@@ -9,6 +9,7 @@ import numpy as np
 
 from dcinspect.core.annotations import Selection
 from dcinspect.core.counters import COUNTERS
+from dcinspect.core.frame.inferred_flushes import infer_flushes
 from dcinspect.core.frame.log_rows import Flush, FrameEvent, GlError, Submission
 from dcinspect.core.frame.primitive import Primitive
 from dcinspect.core.frame.render_pass import RenderPass
@@ -33,7 +34,6 @@ class Frame:
     def __init__(self, capture: Capture, number: int, log: FrameLog) -> None:
         self.capture, self.number, self.log = capture, number, log
         self.first_call = int(capture.trace.frame_starts[capture.trace.prologue + number])
-        self.flushes = Rows(log.flushes, lambda index: Flush(self, index))
         self.submissions = Rows(log.submissions, lambda index: Submission(self, index))
         self.gl_errors = Rows(log.errors, self._gl_error)
         self.events = Rows(log.events, self._event)
@@ -48,6 +48,14 @@ class Frame:
     def calls(self) -> Calls:
         trace = self.capture.trace
         return Calls(trace, self.first_call, trace.frame_calls(trace.prologue + self.number))
+
+    @cached_property
+    def flushes(self) -> Rows[Flush]:
+        """The batcher's. Where the trace holds its batches already formed, they are inferred, and in no counter."""
+        table = self.log.flushes
+        if not len(table):
+            table = infer_flushes(self.calls.chunk, self.log.submissions, self.first_call)
+        return Rows(table, lambda index: Flush(self, index))
 
     @cached_property
     def counters(self) -> dict[str, int]:

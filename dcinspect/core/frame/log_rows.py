@@ -36,7 +36,12 @@ class Flush:
 
     @property
     def _row(self) -> np.record:
-        return self.frame.log.flushes[self.index]
+        return self.frame.flushes.table[self.index]
+
+    @property
+    def inferred(self) -> bool:
+        """The trace holds only this batch's GL calls, and its cause is a guess from the calls that follow."""
+        return not len(self.frame.log.flushes)
 
     @property
     def reason(self) -> str:
@@ -58,6 +63,9 @@ class Flush:
 
     @property
     def detail(self) -> str:
+        return f"{self._cause()} (inferred)" if self.inferred else self._cause()
+
+    def _cause(self) -> str:
         before, after = int(self._row["before"]), int(self._row["after"])
         match int(self._row["reason"]):
             case reasons.TEXTURE:
@@ -105,6 +113,8 @@ class Submission:
     @property
     def flush(self) -> Flush | None:
         index = int(self._row["flush"])
+        if not len(self.frame.log.flushes):
+            index = int(np.flatnonzero(self.frame.flushes.table["submission"] == self.index).max(initial=-1))
         return self.frame.flushes[index] if index >= 0 else None
 
     @property

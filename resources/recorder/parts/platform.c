@@ -36,7 +36,9 @@
 #include <dc/maple/controller.h>
 #endif
 
-#if defined(__APPLE__)
+#if defined(__cplusplus)
+#error "dctrace.c is C: compile it with the C compiler, and link its object file into a C++ game"
+#elif defined(__APPLE__)
 #error "dctrace needs a linker with --wrap, which Apple's lacks: build with KOS's toolchain, or on Linux"
 #elif defined(_WIN32) && !defined(_WIN64)
 #error "dctrace cannot wrap the decorated names of 32-bit Windows: build with a 64-bit MinGW"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import weakref
+from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import IO
 
@@ -14,7 +15,7 @@ from dcinspect.core.progress import Progress
 from dcinspect.core.trace.dctrace.layout import FILE_HEADER
 
 
-class Feed:
+class Feed(ABC):
     """Any thread may read."""
 
     def __init__(self, path: Path, file: IO[bytes]) -> None:
@@ -38,9 +39,9 @@ class Feed:
         except OSError as error:
             raise InputError(f"cannot read: {error.strerror or error}", self.path) from error
 
+    @abstractmethod
     def update(self, progress: Progress) -> bool:
         """Take in what the program has added. False if the path now holds another run."""
-        raise NotImplementedError
 
 
 class FileFeed(Feed):

@@ -141,7 +141,7 @@ class Program:
         parts = PurePosixPath(file).parts
         folder = self.path.absolute().parent
         moved = [base.joinpath(*parts[at:]) for at in range(1, len(parts)) for base in (folder, folder.parent)]
-        for candidate in filter(is_local, [Path(file), *moved]):
+        for candidate in filter(_is_local, [Path(file), *moved]):
             with suppress(OSError, ValueError, RuntimeError):
                 path = candidate.resolve()
                 if path.suffix.lower() not in SOURCE_EXTENSIONS or not path.is_file():
@@ -154,20 +154,22 @@ class Program:
         return None
 
 
-def is_local(path: Path) -> bool:
+def _is_local(path: Path) -> bool:
     """Even looking at \\\\host\\share sends a Windows user's credentials to that host."""
     return not str(path).replace("\\", "/").startswith(("//", "/??/"))
 
 
-def _candidates(trace: Path, named: str) -> Iterator[Path]:
+def _candidates(trace: Path, named: str, earlier: Path | None) -> Iterator[Path]:
+    if earlier:
+        yield earlier
     if named:
-        yield from filter(is_local, (Path(named), trace.parent / PurePosixPath(named).name))
+        yield from filter(_is_local, (Path(named), trace.parent / PurePosixPath(named).name))
     yield from sorted(islice(trace.parent.glob("*.[eE][lL][fF]"), _MAX_NEIGHBOURS))
 
 
-def find_program(trace: Path, named: str, sites: Sequence[tuple[int, bytes]]) -> Program | None:
-    """The recorded build: where the trace says that it was, or beside the trace."""
-    for path in _candidates(trace, named) if sites else ():
+def find_program(trace: Path, named: str, sites: Sequence[tuple[int, bytes]], earlier: Path | None) -> Program | None:
+    """The recorded build: where an `earlier` run's was, where the trace says that it was, or beside the trace."""
+    for path in _candidates(trace, named, earlier) if sites else ():
         with suppress(InputError, ValueError):
             program = Program(path)
             if program.made(sites):

@@ -39,9 +39,6 @@ class Recording:
         self.index.scan(progress)
         self.polled_size = self.feed.size()
 
-    def find_program(self) -> Program | None:
-        return find_program(self.feed.path, dict(self.index.facts).get("program", ""), self.index.sites)
-
     def facts(self, program: Program | None) -> dict[str, str]:
         """The fork's GLdc says whether it has SH4ZAM as it starts, and the words are in the program too."""
         said = [told for text, told in CANARIES.items() if told[0] == "sh4zam" and program and program.contains(text)]
@@ -114,9 +111,10 @@ def _program_notes(program: Program | None) -> Iterator[str]:
         yield f"Calls have no source lines: {program.path.name} was built without -g."
 
 
-def _open(open_feed: OpenFeed, progress: Progress) -> SavedCapture:
+def _open(open_feed: OpenFeed, progress: Progress, earlier: Program | None = None) -> SavedCapture:
     recording = Recording(open_feed, progress)
-    program = recording.find_program()
+    named = dict(recording.index.facts).get("program", "")
+    program = find_program(recording.feed.path, named, recording.index.sites, earlier.path if earlier else None)
     trace = recording.trace(program)
     return SavedCapture(trace, fact.switches_of(recording.facts(program)), assumed_profile=trace.info.profile is None)
 
@@ -166,7 +164,7 @@ def poll(trace: Trace, progress: Progress = no_progress) -> Growth | None:
     with recording.lock:
         try:
             if not recording.feed.update(progress):
-                return Growth(_open(recording.open_feed, progress).trace, False)
+                return Growth(_open(recording.open_feed, progress, storage.program).trace, False)
         except InputError:
             return None  # The program is starting again, and its file is missing or has no frame yet.
         size, earlier_size = recording.feed.size(), recording.polled_size
