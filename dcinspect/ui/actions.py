@@ -38,6 +38,7 @@ ACTIONS = (
     Action("reload", "File", "Re&load", lambda w: w.watcher.reload(), ("F5",), starts_group=True),
     Action("watch", "File", "&Follow Changes to the File", lambda w: w.watcher.set_enabled(not w.watcher.enabled),
            checked=lambda w: w.watcher.enabled),
+    Action("elf", "File", "C&hoose the Program's ELF…", lambda w: w.choose_elf()),
     Action("save", "File", "&Save", lambda w: w.document.save(), ("Ctrl+S",), "save", starts_group=True),
     Action("save_as", "File", "Save &As…", lambda w: w.document.save_as(), ("Ctrl+Shift+S",)),
     Action("save_range", "File", "Save a Ra&nge…", lambda w: w.document.save_range()),

@@ -82,6 +82,11 @@ def ask_open_path(parent: QWidget, folder: Path) -> Path | None:
     return Path(name) if name else None
 
 
+def ask_elf_path(parent: QWidget, folder: Path) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, "The program that was recorded", str(folder), "All files (*)")
+    return Path(name) if name else None
+
+
 def ask_save_path(parent: QWidget, title: str, suggested: Path, kind: str = "Capture") -> Path | None:
     """The dialog adds the suggested name's extension itself, so that it asks before replacing the right file."""
     extension = suggested.suffix or CAPTURE_EXTENSION

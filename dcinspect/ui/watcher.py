@@ -5,6 +5,7 @@ It polls, because editors save by replacing a file and recordings often grow on 
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from dcinspect.core.capture import Capture
 from dcinspect.core.errors import InputError
 from dcinspect.core.opening import is_script
-from dcinspect.core.trace.dctrace.reader import Growth, is_recording, poll
+from dcinspect.core.trace.dctrace.reader import Growth, is_recording, poll, with_elf
 from dcinspect.core.trace.trace import Trace
 from dcinspect.ui.document import Document
 from dcinspect.ui.model import ViewModel
@@ -68,6 +69,25 @@ class Watcher(QObject):
         if source.path is not None and not worker.has("open"):
             self._seen, label = _stamp(source.path), f"Reloading {source.name}"
             worker.submit("reload", source.read, self._take, lane=Lane.FILE, label=label, failed=self._fail)
+
+    @property
+    def takes_elf(self) -> bool:
+        return (trace := self._recording) is not None and trace.path == self._source.path
+
+    def use_elf(self, elf: Path) -> None:
+        """Give the open recording the source lines of its program, now and when it is reloaded."""
+        model, trace = self._model, self._recording
+        if trace is None:
+            return
+
+        def take(resolved: Trace) -> None:
+            self._source = self._document.source = replace(self._source, elf=elf)
+            self._replace_trace(resolved)
+            if resolved.info.sh4zam != trace.info.sh4zam:
+                model.set_fix("sh4zam", resolved.info.sh4zam)
+
+        label = f"Reading {elf.name}"
+        model.worker.submit("reload", lambda progress: with_elf(trace, elf), take, lane=Lane.FILE, label=label)
 
     @property
     def _recording(self) -> Trace | None:

@@ -97,6 +97,10 @@ class Window(QMainWindow):
         if path := dialogs.ask_open_path(self, recent[0].parent if recent else Path.cwd()):
             self.document.open(Source(path))
 
+    def choose_elf(self) -> None:
+        if path := dialogs.ask_elf_path(self, self.document.suggested_path().parent):
+            self.watcher.use_elf(path)
+
     def save_picture(self) -> None:
         if (shown := self.model.shown) is None:
             return

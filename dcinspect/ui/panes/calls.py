@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.trace import op
 from dcinspect.core.trace.arguments import enum_name
+from dcinspect.core.trace.callers import callers_of
 from dcinspect.core.trace.table import CALLS, Kind
 from dcinspect.ui import scopes, theme
 from dcinspect.ui.model import Change, ViewModel
@@ -44,7 +45,7 @@ def _search(frame: Frame, text: str) -> np.ndarray:
 
 
 class Listing:
-    """A frame's calls as a tree, in which a node's number is its call's. The worker makes it."""
+    """A frame's calls as a tree: a node for each, under a heading for each calling function. The worker makes it."""
 
     def __init__(self, frame: Frame, search: str) -> None:
         self.frame = frame
@@ -61,18 +62,46 @@ class Listing:
             listed &= is_open | (_inside(nodes[found], stop[found], len(ops)) > 0)
             self.matches = int(found_before[-1])
         depth = _inside(groups["start"] + 1, groups["stop"] + 1, len(ops))
+        self._headings, self._functions = callers_of(frame.calls.chunk, groups, frame.capture.trace.sites)
+        self._starts, self._stops = nodes, stop
         self.tree = Tree(depth, stop, nodes, is_open, self._row, listed)
+        if self._functions:
+            self._add_headings(bool(search))
         self._flushed = frame.flushes.table["call"] - frame.first_call
         self._erred = frame.gl_errors.table["call"] - frame.first_call
         self._noted = frame.events.table["call"] - frame.first_call
 
+    def _add_headings(self, searching: bool) -> None:
+        tree, starts = self.tree, self._headings
+        assert tree.listed is not None
+        self._starts = np.insert(self._starts, starts, starts)
+        self._stops = np.insert(self._stops, starts, np.append(starts[1:], len(tree.depth)))
+        self.tree = Tree(
+            np.insert(tree.depth + 1, starts, 0),
+            self._stops + np.searchsorted(starts, self._stops),
+            np.insert(tree.key, starts, -1 - np.arange(len(starts))),
+            np.insert(tree.is_open, starts, searching),
+            self._row,
+            np.insert(tree.listed, starts, np.logical_or.reduceat(tree.listed, starts)),
+        )
+
+    def node_of(self, call: int) -> int:
+        return call + int(np.searchsorted(self._headings, call, "right"))
+
+    def calls_of(self, node: int) -> range:
+        return range(self._starts[node], self._stops[node])
+
     def _row(self, node: int) -> Row:
-        call, stop = self.frame.calls[node], int(self.tree.stop[node])
-        text = str(call.args[0]) if call.spec.opcode == op.push else str(call)
+        calls, key = self.calls_of(node), int(self.tree.key[node])
+        call = self.frame.calls[calls.start]
+        if key < 0:
+            text = f"{self._functions[-1 - key]}()"
+        else:
+            text = str(call.args[0]) if call.spec.opcode == op.push else str(call)
         return (
             Cell(text, tip=f"{text}\n{call.source or ''}".strip()),
-            self._effect(node, stop),
-            Cell(str(node), dim=True),
+            self._effect(calls.start, calls.stop),
+            Cell(str(calls.start), dim=True),
         )
 
     def _effect(self, start: int, stop: int) -> Cell:
@@ -133,10 +162,12 @@ class CallsPane(Pane):
 
     def _follow(self) -> None:
         shown = self.listing and self.shown_with(self.listing.frame)
-        if shown and self.model.chooser is not self:
+        if self.listing and shown and self.model.chooser is not self:
             selection, scope = shown.selection, shown.scope
-            node = -1 if selection is None else scope.start if isinstance(scope, scopes.CallScope) else selection.call
-            self.outline.reveal(node if 0 <= node < len(shown.frame.calls) else None)
+            call = -1 if selection is None else scope.start if isinstance(scope, scopes.CallScope) else selection.call
+            self.outline.reveal(self.listing.node_of(call) if 0 <= call < len(shown.frame.calls) else None)
 
     def _choose(self, node: int) -> None:
-        self.model.select_calls(node, int(self.outline.tree.stop[node]) - 1, by=self)
+        if self.listing is not None:
+            calls = self.listing.calls_of(node)
+            self.model.select_calls(calls[0], calls[-1], by=self)

@@ -106,7 +106,8 @@ def _prologue(facts: dict[str, str], frames: int) -> int:
 
 def _program_notes(program: Program | None) -> Iterator[str]:
     if program is None:
-        yield "Calls have no source lines: the recorded ELF is not here, or has been rebuilt. Give it with --elf."
+        advice = "Choose it in the File menu, or give it with --elf."
+        yield f"Calls have no source lines: the program's ELF is not here, or has been rebuilt. {advice}"
     elif not program.has_lines:
         yield f"Calls have no source lines: {program.path.name} was built without -g."
 
