@@ -60,7 +60,9 @@ def test_the_batchers_lines_alone_are_lined_up(read):
 
 def test_a_wrong_counter_is_named_with_its_line_and_frames(read):
     console = {**COUNTERS, "vertices_transformed": COUNTERS["vertices_transformed"] + 3 * (np.arange(FRAMES) == 70)}
-    (difference,) = compare(read(printed([(n, 60 * n, 60 * n + 60) for n in range(5)], GLDC, console)), COUNTERS).differences
+    (difference,) = compare(
+        read(printed([(n, 60 * n, 60 * n + 60) for n in range(5)], GLDC, console)), COUNTERS
+    ).differences
     assert difference[:3] == (6, range(60, 120), "vertices_transformed")
     assert difference.console - difference.replay == 3
 
