@@ -10,7 +10,7 @@ import numpy as np
 from dcinspect.core.jit import Record, i64, inlined, inner
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.color import ALPHA, BY_ALPHA, FACTOR_BITS, REPLACE, RGB, blend, factors_of, mix_by_alpha
-from dcinspect.core.pvr2.header import TSP
+from dcinspect.core.pvr2.header import ARGB, TSP
 from dcinspect.core.pvr2.isp import depth_at, depth_plane
 from dcinspect.core.pvr2.notes import measure_set, note_blend
 from dcinspect.core.pvr2.tile import BLOCKS, DEPTH, IDS, SET_VECTORS, list_blocks
@@ -32,6 +32,8 @@ from dcinspect.core.simd import (
 
 _FACTORS, _LIVE, _SLOT_SHIFT = (1 << FACTOR_BITS) - 1, 1 << FACTOR_BITS, FACTOR_BITS + 1
 """A fragment's key is its slot, whether its lane is live, and its blend factors."""
+_FADES = header.bits(header.USE_ALPHA, 1) | header.bits(header.SHADING, header.MODULATE_ALPHA)
+"""With these bits, the vertex alpha scales the fragment's."""
 _DEPTH, _KEY, _COLOR = range(3)
 _GAPS = (4071, 1577, 701, 301, 132, 57, 23, 10, 4, 1)
 """Of the Shell sort."""
@@ -92,7 +94,8 @@ def _close_hidden(tile: Record, slot: Record) -> None:
     factors, first = _key_of(slot) & _FACTORS, i64(slot.first)
     if factors == REPLACE:
         _close_covered(tile, slot)
-    for index in range(i64(slot.count) if factors == BY_ALPHA else 0):
+    faded = slot.corners[2, ARGB] < ALPHA and slot.words[TSP] & _FADES == _FADES  # so hardly worth a look
+    for index in range(i64(slot.count) if factors == BY_ALPHA and not faded else 0):
         block = i64(slot.blocks[index])
         tile.open[block] &= ~(slot.coverage[block] & bits_of(load(U32x8, tile.colors, first + index) >> 24 == 255))
 

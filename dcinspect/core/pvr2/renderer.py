@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import weakref
+from collections import defaultdict, deque
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +43,7 @@ from dcinspect.core.threads import run_on_all_cores, take_ticket
 PUNCH_THROUGH_CHUNK = 20
 """The console sorts a tile's punch-through triangles this many at a time."""
 TILES_A_TICKET = 4
+_spare_memory: dict[int, deque[np.ndarray]] = defaultdict(lambda: deque(maxlen=2))
 _upper_row, _lower_row = shuffler(0, 1, 2, 3, 8, 9, 10, 11), shuffler(4, 5, 6, 7, 12, 13, 14, 15)
 _as_rgb = shuffler(*(4 * pixel + channel for pixel in range(LANES) for channel in (2, 1, 0)))
 
@@ -79,9 +82,10 @@ class Output(NamedTuple):
 def render(job: Job, registers: Registers, layers: int, pixel: tuple[int, int] | None = None) -> Output:
     """Draws the screen, or only `pixel`, which leaves the rest of the output undefined."""
     columns = tile_columns(registers)
+    shape = HEIGHT, columns * TILE
     output = Output(
-        np.empty((HEIGHT, columns * TILE, 3), np.uint8),
-        np.empty((layers, HEIGHT, columns * TILE), np.int32),
+        _recycled(3 * math.prod(shape)).reshape(*shape, 3),
+        _recycled(4 * layers * math.prod(shape)).view(np.int32).reshape(layers, *shape),
         np.zeros(len(job.entries) if layers == LAYERS else 0, NOTE),
     )
     settings = _settings(registers, layers, single_pixel(*pixel) if pixel else 255)
@@ -95,6 +99,18 @@ def render(job: Job, registers: Registers, layers: int, pixel: tuple[int, int] |
 
     run_on_all_cores(work)
     return output
+
+
+def _recycled(size: int) -> np.ndarray:
+    """Bytes that come back for another picture once no array uses them. Fresh pages cost as much as a light scene."""
+    spares = _spare_memory[size]
+    try:
+        memory = spares.pop()
+    except IndexError:
+        memory = np.empty(size, np.uint8)
+    lent = np.frombuffer(memory.data, np.uint8)  # the base of every view that is made of it
+    weakref.finalize(lent, spares.append, memory)
+    return lent
 
 
 def background_depth(registers: Registers) -> float:

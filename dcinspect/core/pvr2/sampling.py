@@ -157,11 +157,11 @@ def locate_texels(tile: Record, slot: Record) -> None:
     if not (mipmapped or tsp & _NOT_REPEATING):  # the usual cases have loops of their own
         u_mask, v_mask, top = width * TEXEL - 1, height * TEXEL - 1, splat(I32x8, 0)
         if not half and w_plane[PER_COLUMN] == 0 and w_plane[PER_ROW] == 0:
-            reciprocal = LOW_RECIPROCAL / splat(F32x8, w_plane[CONSTANT])
+            reciprocal = LOW_RECIPROCAL / splat(F32x8, w_plane[CONSTANT]) / TEXEL
             for index in range(count):
                 x, y = load(F32x8, tile.x, slot.blocks[index]), load(F32x8, tile.y, slot.blocks[index])
-                u, v = _place(u_plane, x, y, reciprocal) & u_mask, _place(v_plane, x, y, reciprocal) & v_mask
-                store(tile.addresses, index, (v >> FRACTION_BITS) * (width + 1) + (u >> FRACTION_BITS))
+                u, v = _place(u_plane, x, y, reciprocal), _place(v_plane, x, y, reciprocal)
+                store(tile.addresses, index, (v & height - 1) * (width + 1) + (u & width - 1))
             return
         for index in range(count):
             x, y = load(F32x8, tile.x, slot.blocks[index]), load(F32x8, tile.y, slot.blocks[index])

@@ -6,6 +6,8 @@ console's exponent range, and its mean depth for a triangle without area (which 
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from dcinspect.core.jit import Record, i64, inlined, inner
@@ -154,7 +156,8 @@ def set_up_planes(tile: Record, slot: Record, first: Vector, second: Vector, thi
         store(tile.planes, coefficient, convert(F32x4, cut(plane, SETUP_BITS)))
 
 
-Plane = tuple[float, float, float]
+Plane = tuple[Any, Any, Any]
+"""Three float32."""
 
 
 @inlined

@@ -101,6 +101,7 @@ _TILE = np.dtype(
         ("vertex_colors", "u4", _VECTORS),
         ("addresses", "u4", _VECTORS),
         ("fractions", "u4", _VECTORS),
+        ("fog_amounts", "u4", _VECTORS),
         ("fades", "u4", _VECTORS),
         ("planes", "f4", (4, 4)),  # coefficient, attribute
         ("colors", "u4", (CAPACITY, LANES)),  # the queue of shaded blocks

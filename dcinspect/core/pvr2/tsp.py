@@ -84,21 +84,30 @@ def _combine(tile: Record, first: int, count: int, stride: int, mode: int) -> No
 
 
 @inner
-def _table_fog(tile: Record, slot: Record, replaces: bool) -> None:
-    settings, w_plane, first = tile.settings, w_plane_of(tile, slot), i64(slot.first)
-    fog_colors, density = splat(U32x8, settings.fog_color & RGB), settings.fog_density
+def _table_fog(tile: Record, slot: Record) -> None:
+    """Sets `tile.fog_amounts`."""
+    settings, w_plane = tile.settings, w_plane_of(tile, slot)
+    density = settings.fog_density
     for index in range(i64(slot.count)):
         depth = plane_at(w_plane, load(F32x8, tile.x, slot.blocks[index]), load(F32x8, tile.y, slot.blocks[index]))
-        amount = amount_at(depth, settings.fog_table, density)
-        colors = apply_fog(load(U32x8, tile.colors, first + index), fog_colors, amount)
-        store(tile.colors, first + index, fog_colors | amount << 24 if replaces else colors)
+        store(tile.fog_amounts, index, amount_at(depth, settings.fog_table, density))
+
+
+@inner
+def _mix_fog(tile: Record, first: int, count: int, color: int) -> None:
+    fog = splat(U32x8, color)
+    for index in range(count):
+        colors, amount = load(U32x8, tile.colors, first + index), load(U32x8, tile.fog_amounts, index)
+        store(tile.colors, first + index, apply_fog(colors, fog, amount))
 
 
 @inner
 def _add_offsets(tile: Record, first: int, count: int, stride: int) -> None:
+    """An offset colour's alpha is the amount of vertex fog."""
     for index in range(count):
         offsets = load(U32x8, tile.vertex_colors, index * stride)
         store(tile.colors, first + index, add(load(U32x8, tile.colors, first + index), offsets & RGB))
+        store(tile.fog_amounts, index, offsets >> 24)
 
 
 @inner
@@ -123,11 +132,16 @@ def shade(tile: Record, slot: Record) -> None:
     if inspecting:
         tile.notes[slot.number].shaded = first_color(tile, slot)
     if fog in (header.FOG_TABLE, header.FOG_TABLE_2):
-        _table_fog(tile, slot, fog == header.FOG_TABLE_2)
-    elif fog == header.FOG_VERTEX and has_offset:
+        _table_fog(tile, slot)
+    if fog == header.FOG_TABLE:
+        _mix_fog(tile, first, count, i64(tile.settings.fog_color))
+    elif fog == header.FOG_TABLE_2:
         for index in range(count):
-            colors, amount = load(U32x8, tile.colors, first + index), load(U32x8, tile.vertex_colors, index * stride)
-            store(tile.colors, first + index, apply_fog(colors, splat(U32x8, VERTEX_FOG_COLOR), amount >> 24))
+            store(
+                tile.colors, first + index, load(U32x8, tile.fog_amounts, index) << 24 | tile.settings.fog_color & RGB
+            )
+    elif fog == header.FOG_VERTEX and has_offset:
+        _mix_fog(tile, first, count, VERTEX_FOG_COLOR)
     if inspecting:
         tile.notes[slot.number].fogged = first_color(tile, slot)
     for index in range(count if fades else 0):
