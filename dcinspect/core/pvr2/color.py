@@ -13,6 +13,7 @@ ALPHA, RGB = 0xFF000000, 0x00FFFFFF
 FULL = 256
 """The weight that keeps a channel as it is."""
 FACTOR_BITS = 6
+ADDITIVE = header.SRC_ALPHA << 3 | header.ONE
 BY_ALPHA, REPLACE = header.SRC_ALPHA << 3 | header.INV_SRC_ALPHA, header.ONE << 3 | header.ZERO
 """Pairs of blend factors, as the top bits of the TSP word have them."""
 _EACH_HALF = 0x00010001
@@ -54,11 +55,21 @@ def modulate(texels: Vector, colors: Vector) -> Vector:
 
 
 @inlined
+def _alpha_weights(colors: Vector) -> Vector:
+    pairs = view(U16x16, colors) >> 8
+    return _as_weights(view(U32x8, _second_of_each_pair(pairs, pairs)))
+
+
+@inlined
+def weigh_by_alpha(colors: Vector) -> Vector:
+    weights = _alpha_weights(colors)
+    return weigh(colors, weights, weights)
+
+
+@inlined
 def mix_by_alpha(source: Vector, destination: Vector) -> Vector:
-    pairs = view(U16x16, source) >> 8
-    weights = _as_weights(view(U32x8, _second_of_each_pair(pairs, pairs)))
-    inverse = FULL * _EACH_HALF - weights
-    return weigh(source, weights, weights) + weigh(destination, inverse, inverse)
+    inverse = FULL * _EACH_HALF - _alpha_weights(source)
+    return weigh_by_alpha(source) + weigh(destination, inverse, inverse)
 
 
 @inlined

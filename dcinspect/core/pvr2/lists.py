@@ -9,10 +9,23 @@ import numpy as np
 
 from dcinspect.core.jit import Record, i64, inlined, inner
 from dcinspect.core.pvr2 import header
-from dcinspect.core.pvr2.color import ALPHA, BY_ALPHA, FACTOR_BITS, REPLACE, RGB, blend, factors_of, mix_by_alpha
+from dcinspect.core.pvr2.color import (
+    ADDITIVE,
+    ALPHA,
+    BY_ALPHA,
+    FACTOR_BITS,
+    REPLACE,
+    RGB,
+    add,
+    blend,
+    factors_of,
+    mix_by_alpha,
+    weigh_by_alpha,
+)
 from dcinspect.core.pvr2.header import ARGB, TSP
 from dcinspect.core.pvr2.isp import depth_at, depth_plane
 from dcinspect.core.pvr2.notes import measure_set, note_blend
+from dcinspect.core.pvr2.sorting import STACK_COLOR, STACK_DEPTH, STACK_KEY, sort_stack
 from dcinspect.core.pvr2.tile import BLOCKS, DEPTH, IDS, SET_VECTORS, list_blocks
 from dcinspect.core.pvr2.tsp import shade
 from dcinspect.core.simd import (
@@ -22,6 +35,7 @@ from dcinspect.core.simd import (
     Vector,
     bits_of,
     gather,
+    lane_of,
     load,
     mask_of,
     select,
@@ -34,9 +48,6 @@ _FACTORS, _LIVE, _SLOT_SHIFT = (1 << FACTOR_BITS) - 1, 1 << FACTOR_BITS, FACTOR_
 """A fragment's key is its slot, whether its lane is live, and its blend factors."""
 _FADES = header.bits(header.USE_ALPHA, 1) | header.bits(header.SHADING, header.MODULATE_ALPHA)
 """With these bits, the vertex alpha scales the fragment's."""
-_DEPTH, _KEY, _COLOR = range(3)
-_GAPS = (4071, 1577, 701, 301, 132, 57, 23, 10, 4, 1)
-"""Of the Shell sort."""
 
 
 @inlined
@@ -48,10 +59,13 @@ def _put(memory: np.ndarray, index: int, mask: int, values: Vector) -> None:
 def _blend_block(tile: Record, block: int, keys: Vector, mask: int, source: Vector) -> int:
     """Blends a block's live lanes into the tile. Returns those in which the source shows."""
     destination = load(U32x8, tile.color, block)
-    if bits_of(keys & _FACTORS != BY_ALPHA) & mask:
-        result, effect = blend(source, destination, keys & _FACTORS)
-    else:
+    if not bits_of(keys & _FACTORS != BY_ALPHA) & mask:
         result, effect = mix_by_alpha(source, destination), source >> 24
+    elif not bits_of(keys & _FACTORS != ADDITIVE) & mask:
+        added = weigh_by_alpha(source)
+        result, effect = add(added, destination), added & RGB
+    else:
+        result, effect = blend(source, destination, keys & _FACTORS)
     store(tile.color, block, select(mask_of(mask), result, destination))
     visible = mask & bits_of(effect != 0)
     if tile.settings.inspecting:
@@ -149,9 +163,22 @@ def blend_as_sent(tile: Record, slots: int) -> None:
 
 @inlined
 def _link_blocks(tile: Record, slots: int) -> None:
-    """Chains each block's places in the queue. Unless inspecting, it leaves out fragments that can do nothing."""
+    """Chains each block's places in the queue. Unless inspecting, it leaves out fragments that can do nothing.
+
+    The slots are first sorted by one depth each, which leaves most chains nearly in order.
+    """
+    count = i64(0)
+    for number in range(slots - 1, -1, -1):
+        slot = tile.slots[number]
+        if slot.count:
+            depth = lane_of(depth_at(depth_plane(tile, slot), i64(slot.blocks[slot.count // 2])), 0)
+            store(tile.stack, 3 * count + STACK_DEPTH, splat(F32x8, depth))
+            store(tile.stack, 3 * count + STACK_KEY, splat(I32x8, number))
+            count += 1
+    sort_stack(tile.stack, count)
     tile.latest[:] = -1
-    for number in range(slots):
+    for rank in range(count - 1, -1, -1):
+        number = i64(tile.stack[rank, STACK_KEY, 0])
         slot = tile.slots[number]
         spared = 255 if tile.settings.inspecting or _key_of(slot) & _FACTORS != BY_ALPHA else 0
         for index in range(i64(slot.count)):
@@ -164,42 +191,17 @@ def _link_blocks(tile: Record, slots: int) -> None:
 
 @inlined
 def _stack_block(tile: Record, block: int) -> int:
-    """Copies a block's queued fragments to the stack, the latest slot first. Returns how many."""
+    """Copies a block's queued fragments to the stack. Returns how many."""
     count, place = i64(0), i64(tile.latest[block])
     while place >= 0:
         link = tile.links[place]
         slot = tile.slots[link.slot]
         keys = splat(U32x8, _key_of(slot))
-        store(tile.stack, 3 * count + _DEPTH, depth_at(depth_plane(tile, slot), block))
-        store(tile.stack, 3 * count + _KEY, select(mask_of(link.mask), keys, keys ^ _LIVE))
-        store(tile.stack, 3 * count + _COLOR, load(U32x8, tile.colors, place))
+        store(tile.stack, 3 * count + STACK_DEPTH, depth_at(depth_plane(tile, slot), block))
+        store(tile.stack, 3 * count + STACK_KEY, select(mask_of(link.mask), keys, keys ^ _LIVE))
+        store(tile.stack, 3 * count + STACK_COLOR, load(U32x8, tile.colors, place))
         count, place = count + 1, i64(link.before)
     return count
-
-
-@inlined
-def _exchange(stack: np.ndarray, first: int, second: int, mask: Vector) -> None:
-    for field in range(3):
-        a, b = load(U32x8, stack, 3 * first + field), load(U32x8, stack, 3 * second + field)
-        store(stack, 3 * first + field, select(mask, b, a))
-        store(stack, 3 * second + field, select(mask, a, b))
-
-
-@inlined
-def _sort_stack(stack: np.ndarray, count: int) -> None:
-    """Sorts each lane on its own: the nearest first, and of two as near, the later."""
-    for gap in _GAPS:
-        for newest in range(gap, count if gap == 1 or 3 * gap < count else 0):
-            later = newest
-            while later >= gap:
-                earlier = later - gap
-                depth, other = load(F32x8, stack, 3 * later + _DEPTH), load(F32x8, stack, 3 * earlier + _DEPTH)
-                sent_later = load(I32x8, stack, 3 * later + _KEY) > load(I32x8, stack, 3 * earlier + _KEY)
-                misplaced = (depth > other) | (depth == other) & sent_later
-                if not bits_of(misplaced):
-                    break
-                _exchange(stack, earlier, later, misplaced)
-                later = earlier
 
 
 @inner
@@ -210,16 +212,16 @@ def blend_sorted(tile: Record, slots: int, punches: bool) -> None:
         count = _stack_block(tile, block)
         if not count:
             continue
-        _sort_stack(tile.stack, count)
+        sort_stack(tile.stack, count)
         waiting, shown, shown_slots = 255, 0, splat(U32x8, 0)
         for step in range(count):
             layer = 3 * (step if punches else count - 1 - step)
-            keys, source = load(U32x8, tile.stack, layer + _KEY), load(U32x8, tile.stack, layer + _COLOR)
+            keys, source = load(U32x8, tile.stack, layer + STACK_KEY), load(U32x8, tile.stack, layer + STACK_COLOR)
             mask = bits_of(keys & _LIVE != 0) & waiting
             visible = _blend_block(tile, block, keys, mask, source)
             shown, shown_slots = shown | visible, select(mask_of(visible), keys >> _SLOT_SHIFT, shown_slots)
             if punches:
                 solid = mask & bits_of(source >> 24 == 255)
-                _put(tile.layers, DEPTH * BLOCKS + block, solid, load(U32x8, tile.stack, layer + _DEPTH))
+                _put(tile.layers, DEPTH * BLOCKS + block, solid, load(U32x8, tile.stack, layer + STACK_DEPTH))
                 waiting &= ~solid
         _put(tile.layers, IDS * BLOCKS + block, shown, gather(U32x8, tile.triangle, shown_slots))

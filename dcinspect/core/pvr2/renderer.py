@@ -42,7 +42,7 @@ from dcinspect.core.threads import run_on_all_cores, take_ticket
 
 PUNCH_THROUGH_CHUNK = 20
 """The console sorts a tile's punch-through triangles this many at a time."""
-TILES_A_TICKET = 4
+TILES_A_TICKET = 2
 _spare_memory: dict[int, deque[np.ndarray]] = defaultdict(lambda: deque(maxlen=2))
 _upper_row, _lower_row = shuffler(0, 1, 2, 3, 8, 9, 10, 11), shuffler(4, 5, 6, 7, 12, 13, 14, 15)
 _as_rgb = shuffler(*(4 * pixel + channel for pixel in range(LANES) for channel in (2, 1, 0)))
