@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from dcinspect.core.capture import Capture
     from dcinspect.core.trace.trace import Trace, TraceInfo
 
-_HEAD_BYTES = 64
+_HEAD_BYTES = 1 << 18
 
 
 class Format(NamedTuple):
@@ -30,6 +30,8 @@ class Format(NamedTuple):
     magic: tuple[bytes, ...] = ()
     """How such a file may begin. Content decides before the extension does."""
     runs_code: bool = False
+    marker: bytes | None = None
+    """What such a file holds somewhere near its start, for one whose extension says nothing."""
 
 
 FORMATS = (
@@ -37,7 +39,7 @@ FORMATS = (
     Format("call log", "dcinspect.core.trace.call_log:read_call_log", (".jsonl", ".jsonl.gz", ".gz"), (b'{"format"',)),
     Format("apitrace recording", "dcinspect.core.trace.apitrace.reader:read_apitrace", (".trace",)),
     Format("recording", "dcinspect.core.trace.dctrace.reader:read_dctrace", (".dctrace",), (b"\x89DCTRACE",)),
-    Format("serial log", "dcinspect.core.trace.dctrace.reader:read_serial_log", (".log", ".txt"), (b"#DCT:",)),
+    Format("serial log", "dcinspect.core.trace.dctrace.reader:read_serial_log", (".log", ".txt"), marker=b"#DCT:"),
     Format("scene script", "dcinspect.core.scene.script:read_script", (".py",), runs_code=True),
     Format("model", "dcinspect.core.scene.model_scene:read_model", (".glb", ".gltf"), (b"glTF",)),
     Format("DCMesh sidecar", "dcinspect.core.scene.model_scene:read_bare_sidecar", (".dcmesh",), (b"1DCM",)),
@@ -52,6 +54,7 @@ def format_of(path: str | os.PathLike[str]) -> Format:
     name = Path(path).name.lower()
     matches = [known for known in FORMATS if head.startswith(known.magic)]
     matches += [known for known in FORMATS if name.endswith(known.extensions)]
+    matches += [known for known in FORMATS if known.marker and known.marker in head]
     if not matches:
         kinds = ", ".join(f"{known.name} ({' '.join(known.extensions)})" for known in FORMATS)
         raise InputError(f"it is not a kind of file that dcinspect opens: {kinds}", path)

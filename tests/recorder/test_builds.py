@@ -94,6 +94,11 @@ def test_optimising_across_gl_records_or_says_why_not(workshop, run, frames_of, 
     assert "-fno-lto" in done.said or frames_of(done.trace()) == plain[0]
 
 
+def test_a_console_game_that_is_optimised_across_gldc_is_told_at_once(workshop, run, frames_of, plain):
+    done = run(workshop.build("game.c stub_console.c", "-D_arch_dreamcast -O1 -flto"), file="console.dctrace")
+    assert done.said.startswith("dctrace: link-time optimisation") or frames_of(done.trace()) == plain[0]
+
+
 def test_a_missing_library_is_still_a_link_error(workshop):
     with pytest.raises(AssertionError, match="undefined reference to `glBegin'"):
         workshop.link(workshop.compile("game.c"), workshop.compile("dctrace.c"))

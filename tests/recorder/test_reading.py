@@ -134,7 +134,7 @@ def test_a_serial_log_opens_among_other_output(saved, frames_of, frames, monkeyp
 
 
 def test_a_log_of_several_runs_gives_the_last(saved, frames_of, frames):
-    trace = read_trace(saved(b"".join(armour(RECORDING) + armour(RECORDING[: FRAME_ENDS[0]])), "a.log"))
+    trace = read_trace(saved(b"".join(armour(RECORDING) + armour(RECORDING[: FRAME_ENDS[0]])), "minicom.cap"))
     assert frames_of(trace) == frames[:1] and "2 runs" in trace.info.notes[0]
 
 

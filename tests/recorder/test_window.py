@@ -3,22 +3,30 @@
 import shutil
 
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from dcinspect.ui import dialogs
-from dcinspect.ui.app import wait_until_idle
 from dcinspect.ui.source import Source
 from dcinspect.ui.window import Window
 
 
 @pytest.fixture
-def show(qtbot):
+def settle(qtbot):
+    def wait(window):
+        QApplication.processEvents()
+        qtbot.waitUntil(lambda: window.idle, timeout=600_000)  # The first run compiles the kernels.
+
+    return wait
+
+
+@pytest.fixture
+def show(settle):
     window = Window()
     window.show()
 
     def open_file(path):
         window.document.open(Source(path))
-        wait_until_idle(window)
+        settle(window)
         return window
 
     yield open_file
@@ -27,7 +35,7 @@ def show(qtbot):
     window.deleteLater()
 
 
-def test_choosing_the_elf_gives_the_open_recording_its_lines(workshop, run, show, tmp_path, monkeypatch):
+def test_choosing_the_elf_gives_the_open_recording_its_lines(workshop, run, show, settle, tmp_path, monkeypatch):
     program = shutil.copy(workshop.build("game.c"), tmp_path / "game")
     done = run(program)
     program = program.rename(tmp_path / "kept.bin")
@@ -38,7 +46,7 @@ def test_choosing_the_elf_gives_the_open_recording_its_lines(workshop, run, show
         monkeypatch.setattr(dialogs, "ask_elf_path", lambda *_: path)
         assert window.menus.actions["elf"].isEnabled()
         window.menus.actions["elf"].trigger()
-        wait_until_idle(window)
+        settle(window)
         return window.model.shown.frame.pick(400, 150).call.source.line
 
     assert choose(workshop.build("probes.c")) == 0
@@ -48,18 +56,25 @@ def test_choosing_the_elf_gives_the_open_recording_its_lines(workshop, run, show
     assert choose(program) == workshop.line("game.c", "player")
     assert window.model.number == 2 and not any("ELF" in text for text in window.notices.texts.values())
     window.watcher.reload()
-    wait_until_idle(window)
+    settle(window)
     assert window.model.capture.trace.info.sources and window.watcher.enabled
 
 
-def test_without_labels_calls_group_by_the_function_that_made_them(workshop, run, show):
+def test_the_sh4zam_pane_lists_the_programs_symbols(workshop, run, show, settle):
+    window = show(run(workshop.build("probes.c"), "misaligned").path)
+    pane = window.panes.show("SH4ZAM")
+    settle(window)
+    assert "shz_xmtrx_load_4x4" in pane.tiers.toPlainText()
+
+
+def test_without_labels_calls_group_by_the_function_that_made_them(workshop, run, show, settle):
     window = show(run(workshop.build("probes.c"), "both_swaps").path)
     window.model.go_to(1)
     pane = window.panes.show("Calls")
-    wait_until_idle(window)
+    settle(window)
 
     def listed():
-        wait_until_idle(window)
+        settle(window)
         return [pane.outline.texts(row)[0].strip() for row in range(pane.outline.model().rowCount())]
 
     assert listed() == ["triangle()", "both_swaps()"]

@@ -118,7 +118,8 @@ def _recording(spec: CallSpec, function: Function) -> str:
 
 def _labelling(function: Function, scope: str, before: Sequence[str] = (), after: Sequence[str] = ()) -> str:
     entry = f'Scope outer = enter_raylib(CALLER, "{function.name}", {scope});'
-    return function.wrapper([entry, *before], [*after, "leave_raylib(outer);"])
+    check = f"CHECK_AGAINST_RAYLIB_H({function.name}({', '.join(function.names)}));"
+    return function.wrapper([check, entry, *before], [*after, "leave_raylib(outer);"])
 
 
 def _drawing_model(function: Function) -> str:

@@ -67,6 +67,9 @@ class Sh4zamPane(Pane):
             rows.append([tier.number, title, *figures])
         report = Report()
         report.table(rows, right=(2, 3))
+        if self._trace and self._trace.info.symbols:
+            report.heading("shz_* symbols in the program")
+            report.paragraph(", ".join(self._trace.info.symbols))
         self.tiers.set_report(report)
         self.graph.set_series([Series(operations.counts[self._tier], theme.colors().text)])
 

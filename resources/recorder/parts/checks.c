@@ -54,16 +54,20 @@ static void check_that_calls_came(void)
     }
 }
 
-/* Link-time optimisation binds a call straight to a library that it also covers. Then glFlush is not its wrapper. */
-void glFlush(void);
-void __wrap_glFlush(void);
+/* Link-time optimisation binds a call straight to a library that it also covers. A console's game may never exit to
+ * be told that no call came, so there it is told at once. */
+#if DCTRACE_CONSOLE
+void __wrap_glKosSwapBuffers(void);
+#endif
 
 __attribute__((constructor)) static void check_wrapping(void)
 {
-    void (*volatile called)(void) = glFlush, (*volatile wrapper)(void) = __wrap_glFlush;
+    atexit(check_that_calls_came);
+#if DCTRACE_CONSOLE
+    void (*volatile called)(void) = glKosSwapBuffers, (*volatile wrapper)(void) = __wrap_glKosSwapBuffers;
     if (called != wrapper) {
         say("link-time optimisation has bypassed the wrappers, so nothing is recorded. Link with -fno-lto");
         session.started = 1;
     }
-    atexit(check_that_calls_came);
+#endif
 }

@@ -6,7 +6,11 @@
 #endif
 #endif
 
-#ifndef RAYLIB_H
+#ifdef RAYLIB_H
+/* A wrapper would garble the arguments of a function that has changed since raylib 5.5. This makes that an error. */
+#define CHECK_AGAINST_RAYLIB_H(call) (void)sizeof((call), 0)
+#else
+#define CHECK_AGAINST_RAYLIB_H(call) (void)0
 /* raylib's structures pass through the wrappers by value. Without its header, these are their shapes in 5.5. */
 #define ASSUMED_RAYLIB "5.5"
 typedef struct { float x, y; } Vector2;

@@ -27,7 +27,6 @@
 #endif
 CALL(glBegin, unsigned mode)
 CALL(glEnd, void)
-CALL(glFlush, void)
 CALL(glFinish, void)
 CALL(glVertex2f, float x, float y)
 CALL(glVertex2i, int x, int y)
