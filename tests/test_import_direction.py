@@ -21,7 +21,6 @@ LAYERS = [
     "core.saving",
     "core.capture",
     "core.opening",
-    "core.dcmesh.study",
     "core.analysis",
     "ui",
     "cli",

@@ -21,7 +21,9 @@ def blocks(page, language):
 
 
 def examples(language):
-    return [pytest.param(text, id=f"{page.stem}-{n}") for page in PAGES for n, text in enumerate(blocks(page, language))]
+    return [
+        pytest.param(text, id=f"{page.stem}-{n}") for page in PAGES for n, text in enumerate(blocks(page, language))
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +57,9 @@ def test_a_python_example_runs(text, folder):
         exec(text, {"dcinspect": dcinspect, "capture": dcinspect.open("bug.dccap")})
 
 
-@pytest.mark.parametrize("text", [example for example in examples("sh") if re.search("^dcinspect ", example.values[0], re.M)])
+@pytest.mark.parametrize(
+    "text", [example for example in examples("sh") if re.search("^dcinspect ", example.values[0], re.M)]
+)
 def test_a_command_example_runs(text, folder):
     """Lines that open the window are the window's tests' to run, and those of other programs the recorder's."""
     for words in (shlex.split(line, comments=True) for line in text.splitlines() if line.startswith("dcinspect ")):

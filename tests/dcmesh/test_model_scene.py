@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 import dcinspect
+from dcinspect.core.analysis.model_study import alternatives, study
 from dcinspect.core.capture import Capture
 from dcinspect.core.dcmesh.convert import convert, convert_file
 from dcinspect.core.dcmesh.gltf import load_model
 from dcinspect.core.dcmesh.model import Model
 from dcinspect.core.dcmesh.orbit import NO_STRIP, Orbit, View
 from dcinspect.core.dcmesh.runtime import Routing
-from dcinspect.core.dcmesh.study import alternatives, study
 from dcinspect.core.dcmesh.survey import survey
 from dcinspect.core.dcmesh.trial import as_opened, with_sidecar
 from dcinspect.core.opening import capture_of

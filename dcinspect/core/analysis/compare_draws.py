@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dcinspect.core import gl
+from dcinspect.core.analysis.cost import NOT_BATCHED, flush_reasons
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.frame.log_rows import PATH_NAMES
 from dcinspect.core.pvr2 import header
@@ -91,22 +92,16 @@ def reference_draws(frame: Frame) -> Draws:
 
 def console_draws(frame: Frame) -> Draws:
     table = frame.submissions.table
-    words = np.full((len(table), header.TEXTURE + 1), ABSENT)
     sources = [np.column_stack((table["first_call"], np.arange(len(table))))]
     for render_pass in frame.passes:
-        strips = render_pass.scene.strips[::-1]
-        owners = render_pass.record_submission[strips["last"]]
-        headed = (strips["header"] >= 0) & (owners >= 0)
-        words[owners[headed]] = render_pass.ta[strips["header"][headed], : header.TEXTURE + 1]
         made = render_pass.is_vertex & (render_pass.record_submission >= 0)
         sources.append(np.column_stack((render_pass.record_call[made], render_pass.record_submission[made])))
-    reasons = np.append(frame.flushes.table["reason"], len(REASONS))[table["flush"]]
-    columns = _common_columns(table) | _header_columns(words)
+    columns = _common_columns(table) | _header_columns(frame.header_words)
     columns |= {
         "list": Column(table["list"], header.LIST_NAMES.__getitem__),
         "vertices": Column(table["vertex_count"]),
         "path": Column(table["path"], PATH_NAMES.__getitem__),
-        "flush": Column(reasons, (*REASONS, "not batched").__getitem__),
+        "flush": Column(flush_reasons(frame), (*REASONS, NOT_BATCHED).__getitem__),
         "new_header": Column(table["new_header"].astype(int), ("no", "yes").__getitem__),
     }
     return Draws(frame, table["first_call"], columns, np.concatenate(sources))
@@ -196,11 +191,7 @@ def _by_call(a: Draws, b: Draws) -> np.ndarray:
 
 def _runs(draws: Draws) -> tuple[list[tuple[object, ...]], list[int]]:
     """What each run of like draws is like, and where each starts and the last ends."""
-    frame, helpers = draws.frame, np.full(len(draws.first_calls), ABSENT)
-    for depth in np.unique(frame.calls.groups["depth"])[:8]:
-        groups, calls = frame.calls.groups[frame.calls.groups["depth"] == depth], draws.first_calls - frame.first_call
-        around = groups[np.searchsorted(groups["start"], calls, "right") - 1]
-        helpers = np.where((around["start"] <= calls) & (calls <= around["stop"]), around["name"], helpers)
+    frame, helpers = draws.frame, draws.frame.calls.helper_of(draws.first_calls)
     kinds = np.column_stack((helpers, draws.columns["mode"].values, draws.columns["texture"].values))
     starts = np.flatnonzero(np.diff(kinds, axis=0, prepend=ABSENT).any(axis=1))
     strings = frame.capture.trace.strings

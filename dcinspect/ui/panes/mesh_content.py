@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dcinspect.core.analysis.model_study import Alternatives, Study, study
 from dcinspect.core.dcmesh.model import Mesh
 from dcinspect.core.dcmesh.orbit import NO_STRIP, Orbit, strip_color
 from dcinspect.core.dcmesh.runtime import MeshDraw, Refusal, Routing
 from dcinspect.core.dcmesh.sidecar import MAX_LINKED_SUBMESHES
-from dcinspect.core.dcmesh.study import Alternatives, Study, study
 from dcinspect.core.dcmesh.survey import MeshSurvey, ModelReport, survey
 from dcinspect.core.dcmesh.trial import is_trial
 from dcinspect.core.frame.frame import Frame

@@ -17,11 +17,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from dcinspect.core.analysis.model_study import Alternatives, alternatives
 from dcinspect.core.capture import Capture
 from dcinspect.core.dcmesh.convert import convert_file
 from dcinspect.core.dcmesh.model_files import MODEL_SUFFIXES, sidecar_path
 from dcinspect.core.dcmesh.orbit import NO_STRIP, Orbit
-from dcinspect.core.dcmesh.study import Alternatives, alternatives
 from dcinspect.core.dcmesh.trial import as_opened, is_trial, with_sidecar
 from dcinspect.core.opening import read_trace
 from dcinspect.core.progress import Progress

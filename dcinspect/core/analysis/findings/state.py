@@ -54,9 +54,9 @@ def unsupported_call(frame: Frame) -> Iterator[Fault]:
     """A call that this profile does not have."""
     ops = frame.calls.chunk.ops
     for call in map(frame.calls.__getitem__, np.flatnonzero(ops == op.dcUnsupported).tolist()):
-        message = f"{call.args[0]} is not replayed: GLdc lacks it, or it bypasses GLdc."
+        message = f"The program uses what GLdc lacks or does otherwise: {call.args[0]}."
         yield Fault(
-            message, "What it would have done is missing from this frame. Do without it in a port.", [call.index]
+            message, "This frame may lack its effect. A port must do without it, or do it another way.", [call.index]
         )
     for opcode in _FORK_ONLY if frame.capture.switches.profile == "stock" else ():
         if len(positions := np.flatnonzero(ops == opcode)):
