@@ -13,3 +13,11 @@ def frame_spans(frames: list[int], most: int = 6) -> str:
     spans = [(frames[start], frames[stop - 1]) for start, stop in zip(starts, [*starts[1:], len(frames)], strict=True)]
     text = ", ".join(str(first) if first == last else f"{first} to {last}" for first, last in spans[:most])
     return f"frame{'s' * (len(frames) > 1)} {text}{f', ... ({len(frames):,} in all)' * (len(spans) > most)}"
+
+
+def size_text(size: int) -> str:
+    """Such as "512 bytes", "42.7 KiB" and "4.25 MiB"."""
+    if size < 1 << 10:
+        return plural(size, "byte")
+    amount, unit = (size / (1 << 10), "KiB") if size < 1 << 20 else (size / (1 << 20), "MiB")
+    return f"{amount:,.0f} {unit}" if amount >= 100 else f"{amount:.3g} {unit}"

@@ -7,7 +7,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from dcinspect.core.analysis.views import CONSOLE, REFERENCE, VIEWS
+from dcinspect.core.analysis.limits import Fault, faults
+from dcinspect.core.analysis.overlays import Overlay, Subject
+from dcinspect.core.analysis.views import CONSOLE, REFERENCE, VIEWS, OverlayView
 from dcinspect.core.annotations import Selection
 from dcinspect.core.capture import Capture
 from dcinspect.core.frame.frame import Frame
@@ -68,12 +70,16 @@ class Shown:
     """What the Frame pane shows: the picture after the view options."""
     outline: np.ndarray
     """The corners of the selection's triangles in this pass, (n, 3, 2), the selected one first."""
+    overlay: Overlay | None
+    faults: list[Fault]
 
     def is_of(self, frame: Frame) -> bool:
         return self.frame.capture is frame.capture and self.frame.number == frame.number
 
     def pick(self, x: int, y: int) -> Primitive | Selection | None:
         """In the reference view: the console's primitive from the same calls, or the call alone if it has none."""
+        if self.overlay is not None and (triangle := int(self.overlay.ids[y, x])) >= 0:
+            return self.render_pass.primitive(triangle)
         if self.request.options.view != REFERENCE:
             return self.render_pass.pick(x, y, self.picture)
         found = self.frame.reference.passes[self.render_pass.index].pick(x, y)
@@ -98,14 +104,16 @@ def show(request: Request, last: Shown | None, progress: Progress) -> Shown:
     selected = np.zeros(0, np.intp)
     if primitive is not None and primitive.render_pass.index == render_pass.index:
         selected = np.append(primitive.triangle, np.flatnonzero(scope(primitive)))
-    picture = _render(render_pass, request.options, selected)
+    subject, view = _render(render_pass, request.options, selected), VIEWS[request.options.view]
+    picture, overlay = subject.picture, view.paint(subject) if isinstance(view, OverlayView) else None
     if request.options.view == REFERENCE:
         request.capture.reference(request.number, progress)  # `frame.reference` would seek without progress.
-    image = picture.image if request.options.view == CONSOLE else VIEWS[request.options.view].image(render_pass)
-    image = unpack565(pack565(image, dither=True)) if request.options.dither else image
+    image = overlay.image if overlay else picture.image if view.name == CONSOLE else view.image(render_pass)
+    image = unpack565(pack565(image, dither=True)) if request.options.dither and not overlay else image
+    outline = _corners(render_pass, selected)
     frame.counters  # noqa: B018 (cached here, so that the window's thread only reads them)
     return Shown(
-        request, frame, render_pass, selection, scope, primitive, picture, image, _corners(render_pass, selected)
+        request, frame, render_pass, selection, scope, primitive, picture, image, outline, overlay, faults(frame)
     )
 
 
@@ -129,13 +137,14 @@ def _choose_pass(frame: Frame, index: int | None, primitive: Primitive | None) -
     return frame.passes[index if index is not None and index < len(frame.passes) else SCREEN]
 
 
-def _render(render_pass: RenderPass, options: ViewOptions, selected: np.ndarray) -> Picture:
+def _render(render_pass: RenderPass, options: ViewOptions, selected: np.ndarray) -> Subject:
     limit = None
     if options.up_to_selection and len(selected):
         limit = int(render_pass.scene.triangles["records"][selected].max())
     if limit is None and options.lists == ViewOptions.lists:
-        return render_pass.picture
-    return render_pass.render(RenderOptions(limit=limit, lists=options.lists))
+        return Subject(render_pass, render_pass.picture)
+    drawn = RenderOptions(limit=limit, lists=options.lists)
+    return Subject(render_pass, render_pass.render(drawn), drawn)
 
 
 def _corners(render_pass: RenderPass, triangles: np.ndarray) -> np.ndarray:

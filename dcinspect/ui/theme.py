@@ -9,14 +9,15 @@ from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
+from dcinspect.core.analysis import colors as shared
 from dcinspect.core.resources import RESOURCES
 
 THEMES = ("system", "light", "dark")
 ICONS = RESOURCES / "icons"
 SWATCH_SIZE = QSize(10, 10)
 
-# Okabe and Ito's colours, and Paul Tol's for the lists, which colour-blind users can tell apart.
-LIST_COLORS = {"OP": "#4477dd", "PT": "#ddaa33", "TR": "#cc5577"}
+LIST_COLORS = shared.LIST_COLORS
+# Okabe and Ito's colours, which colour-blind users can tell apart.
 REASON_COLORS = {
     "texture": "#e69f00",
     "mode": "#56b4e9",

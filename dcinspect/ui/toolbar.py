@@ -8,6 +8,8 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import QComboBox, QLabel, QSpinBox, QToolBar
 
+from dcinspect.core.analysis.colors import FAULT_COLOR
+from dcinspect.core.analysis.limits import faulty_frames
 from dcinspect.core.analysis.views import VIEWS
 from dcinspect.core.switches import PROFILES
 from dcinspect.ui import theme
@@ -55,6 +57,7 @@ class Toolbar(QToolBar):
         self.addSeparator()
         self._add_label("View")
         self.addWidget(self.view)
+        self.view.setMaxVisibleItems(len(VIEWS))
         self.view.activated.connect(lambda index: model.set_options(view=list(VIEWS)[index]))
         self.number.valueChanged.connect(model.go_to)
         self.timeline.valueChanged.connect(model.go_to)
@@ -82,6 +85,10 @@ class Toolbar(QToolBar):
                     control.setValue(model.number)
         if change & Change.OPTIONS:
             self.view.setCurrentIndex(list(VIEWS).index(model.options.view))
+        if change & Change.COUNTERS:
+            self.timeline.set_marks(
+                FAULT_COLOR, faulty_frames(model.shown.frame, model.counters) if model.shown else ()
+            )
         if change & (Change.NOTES | Change.THEME):
             self.timeline.set_marks(theme.BOOKMARK_COLOR, {*model.bookmarks, *model.notes})
         if change & (Change.CAPTURE | Change.THEME):

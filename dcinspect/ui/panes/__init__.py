@@ -31,6 +31,7 @@ PANES = (
     PaneEntry("Primitive", Area.RIGHT, "primitive.PrimitivePane"),
     PaneEntry("Fixes", Area.LOWER_RIGHT, "fixes.FixesPane"),
     PaneEntry("Counters", Area.BOTTOM, "counters.CountersPane"),
+    PaneEntry("Budgets", Area.BOTTOM, "budgets.BudgetsPane"),
     PaneEntry("SH4ZAM", Area.BOTTOM, "sh4zam.Sh4zamPane"),
     PaneEntry("Notes", Area.BOTTOM, "notes.NotesPane"),
 )

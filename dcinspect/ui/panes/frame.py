@@ -16,6 +16,7 @@ from dcinspect.ui.shown import Shown, pass_name
 from dcinspect.ui.text import fixed_font, plain_label
 from dcinspect.ui.widgets.controls import Chooser, toggle_button, tool_button
 from dcinspect.ui.widgets.image_view import ImageView
+from dcinspect.ui.widgets.picture_notes import FaultBanner, Legend
 from dcinspect.ui.worker import Lane
 
 LIST_WORDS = {"OP": "opaque", "PT": "punch-through", "TR": "translucent"}
@@ -49,7 +50,9 @@ class FramePane(Pane):
         self.readout, self.zoom = plain_label(shrink=True), plain_label(dim=True)
         self.readout.setFont(fixed_font())
         self.bar = self.add_bar(self.passes, *self.lists.values(), None, *self.options.values())
+        self.banner, self.legend = FaultBanner(self.view, model), Legend()
         self.body.addWidget(self.view, 1)
+        self.body.addWidget(self.legend)
         fit = tool_button("Fit", "Fit the picture to the pane (0).", lambda: self.view.set_zoom(None))
         actual = tool_button("1:1", "One pixel for each pixel (1).", lambda: self.view.set_zoom(1))
         self.add_bar(self.readout, self.zoom, fit, actual).setStretch(0, 1)
@@ -63,6 +66,9 @@ class FramePane(Pane):
         options = self.model.options
         self.view.grid = options.grid
         self.view.set_image(shown.image)
+        self.banner.set_faults(shown.faults)
+        self.legend.set_overlay(shown.overlay)
+        self.options["dither"].setEnabled(shown.overlay is None)
         self.view.set_marks(self.model.pixel, shown.outline if options.outline else None)
         self.passes.set_items([pass_name(each) for each in shown.frame.passes], shown.render_pass.index)
         for number, button in self.lists.items():
@@ -102,6 +108,8 @@ class FramePane(Pane):
 
 
 def _read_out(shown: Shown, depth: np.ndarray | None, x: int, y: int) -> str:
+    if shown.overlay is not None:
+        return f"{x:3}, {y:3}  {shown.overlay.read(x, y)}"
     red, green, blue = shown.image[y, x].tolist()
     text = f"{x:3}, {y:3}  RGB {red:3} {green:3} {blue:3}"
     if shown.request.options.view == REFERENCE:

@@ -1,0 +1,64 @@
+"""What goes with the shown picture: an overlay's legend, and the mark of a frame that a console would not survive."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPalette
+from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
+
+from dcinspect.core.analysis.colors import FAULT_COLOR
+from dcinspect.core.analysis.limits import Fault
+from dcinspect.core.analysis.overlays import Overlay
+from dcinspect.ui.model import ViewModel
+from dcinspect.ui.text import escape, tooltip
+
+
+class Legend(QLabel):
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True, margin=3, indent=2)
+        self.setTextFormat(Qt.TextFormat.RichText)
+        self.setAccessibleName("Legend")
+        self.setMinimumWidth(1)
+        self.hide()
+
+    def set_overlay(self, overlay: Overlay | None) -> None:
+        self.setVisible(overlay is not None)
+        if overlay is not None:
+            keys = (
+                f'<span style="background-color:{color}">&nbsp;&nbsp;&nbsp;</span>&nbsp;{escape(text)}&nbsp;'
+                for color, text in overlay.keys
+            )
+            self.setText(f"{escape(overlay.caption)}&nbsp; {' '.join(keys)}")
+
+
+class FaultBanner(QLabel):
+    """It lies over the top of a picture, so that the picture does not jump while frames go by."""
+
+    def __init__(self, picture: QWidget, model: ViewModel) -> None:
+        super().__init__(margin=4)
+        self._model = model
+        self.setAutoFillBackground(True)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        palette = QPalette()
+        palette.setColor(QPalette.ColorRole.Window, QColor(FAULT_COLOR))
+        palette.setColor(QPalette.ColorRole.WindowText, QColor("white"))
+        self.setPalette(palette)
+        column = QVBoxLayout(picture)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self)
+        column.addStretch()
+        self.hide()
+
+    def set_faults(self, faults: list[Fault]) -> None:
+        text = "\n".join(fault.text for fault in faults)
+        self.setVisible(bool(faults))
+        self.setText(text)
+        self.setToolTip(tooltip(f"{text}\nThe picture is only what the model makes of it. Click for Budgets."))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._model.pane_wanted.emit("Budgets")
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """The picture underneath must not take it as a pick."""
