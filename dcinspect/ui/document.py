@@ -15,6 +15,7 @@ from dcinspect.core.dcmesh.trial import is_trial
 from dcinspect.core.errors import Cancelled
 from dcinspect.core.opening import is_script
 from dcinspect.core.progress import Progress
+from dcinspect.core.resources import RESOURCES
 from dcinspect.core.saving import CAPTURE_EXTENSION, saves_as_capture
 from dcinspect.ui import dialogs, recovery, warmup
 from dcinspect.ui.model import Change, ViewModel
@@ -122,7 +123,8 @@ class Document(QObject):
     def suggested_path(self, ending: str = "") -> Path:
         path = self.source.path or Path.cwd() / "demo"
         stem = Path(path.name.removesuffix(".gz")).stem
-        return path.with_name(f"{stem}{ending}{CAPTURE_EXTENSION}")
+        folder = Path.cwd() if path.is_relative_to(RESOURCES) else path.parent
+        return folder / f"{stem}{ending}{CAPTURE_EXTENSION}"
 
     def _start_opening(self, source: Source) -> None:
         model = self._model

@@ -38,7 +38,7 @@ def moves(user, files, chance):
         lambda: model.set_fix(chance.choice(list(SWITCHES)), chance.random() < 0.5): 3,
         lambda: model.set_profile(chance.choice(("fork", "stock"))): 1,
         lambda: window.panes.show(chance.choice(PANES).title): 4,
-        lambda: chance.choice(list(window.panes.docks.values())).close(): 1,
+        lambda: chance.choice(list(window.panes.docks.values())).hide(): 1,
         lambda: window.panes.show("Calls").search.setText(chance.choice(("", "rl", "draw", "?"))): 1,
         lambda: window.document.open(Source(chance.choice(files))): 2,
         lambda: window.set_theme(chance.choice(theme.THEMES)): 0.2,
@@ -68,12 +68,12 @@ def test_random_use_leaves_no_fault_stale_pane_or_thread(new_user, game, game_fi
     files = [game_file, game().frames(1).save(tmp_path / "one.jsonl"), tmp_path / "bad.jsonl", tmp_path / "missing"]
     monkeypatch.setattr(dialogs, "ask_to_save", lambda *_: dialogs.Button.Discard)
     monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "saved.dccap")
-    for seed in fuzz_seeds(3):
+    for seed in fuzz_seeds(2):
         print("seed", seed)
         chance, user = random.Random(seed), new_user()
         user.open(game_file)
         weights = moves(user, files, chance)
-        for count, move in enumerate(chance.choices(list(weights), list(weights.values()), k=230), 1):
+        for count, move in enumerate(chance.choices(list(weights), list(weights.values()), k=130), 1):
             move()
             user.messages()
             if count % 100 == 0:

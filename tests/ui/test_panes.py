@@ -143,7 +143,7 @@ def test_flushes_lists_batches_filters_by_reason_and_copies_as_text(user):
     user.click_row(pane.table, 0)
     assert drawn_by(user) == "DrawSprite"
     user.press("Ctrl+C")
-    assert QApplication.clipboard().text() == "#\tReason\tVerts\tCaused by\n2\ttexture\t8\tDrawPanel: texture 2 to 1\n"
+    assert QApplication.clipboard().text() == "#\tReason\tVerts\tCaused by\n2\ttexture\t8\tDrawPanel: 2→1\n"
 
 
 def test_up_and_down_belong_to_a_table_that_has_the_focus(user):

@@ -69,6 +69,7 @@ def test_the_hint_goes_for_good_after_the_first_pick(user, new_user, game, game_
 
 
 def test_the_layout_and_theme_are_remembered_and_the_layout_resets(user, new_user):
+    user.window.menus.actions["rearrange"].trigger()
     user.window.panes.docks["Fixes"].close()
     user.window.menus.actions["dark"].trigger()
     user.window.close()

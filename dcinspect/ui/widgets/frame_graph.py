@@ -63,7 +63,9 @@ class FrameGraph(pg.PlotWidget):
         for curve, (values, color, dashed) in zip(self._curves, series, strict=False):
             few = self._count <= _MOST_DOTS
             pen = pg.mkPen(
-                color, width=2 if few else 1, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+                color,
+                width=2 if few else round(self.devicePixelRatioF()),
+                style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine,
             )
             dots = {"symbol": "o" if few and not dashed else None, "symbolSize": 6, "symbolBrush": color}
             curve.setData(np.arange(len(values)), values, pen=pen, symbolPen=None, antialias=few, **dots)

@@ -124,7 +124,7 @@ class ReportView(QTextBrowser):
                 for column, cell in enumerate(row)
             )
             html += f'<tr bgcolor="{self._colors.base if number % 2 else self._colors.stripe}">{"".join(cells)}</tr>'
-        return f'<table width="100%" cellspacing="0" cellpadding="2">{html}</table>'
+        return f'<table width="99%" cellspacing="0" cellpadding="2">{html}</table>'
 
     def _code(self, content: tuple[list[tuple[int, str]], int]) -> str:
         lines, marked = content
@@ -135,7 +135,7 @@ class ReportView(QTextBrowser):
             f'<td width="100%" style="{style}">{escape(line)}</td></tr>'
             for number, line in lines
         )
-        return f'<table width="100%" cellspacing="0" cellpadding="1">{"".join(rows)}</table>'
+        return f'<table width="99%" cellspacing="0" cellpadding="1">{"".join(rows)}</table>'
 
     def _picture(self, content: tuple[np.ndarray, int]) -> str:
         pixels, longest_side = content
