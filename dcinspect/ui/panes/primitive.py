@@ -151,7 +151,8 @@ def _add_header(report: Report, header: Header) -> None:
             part = BY_NAME[field.name]
             tip = f"{field.meaning}\nBits {part.shift + part.width - 1} to {part.shift}: 0x{field.value:X}"
             was = [Span(f" ● was {previous[field.name]}", warning=True)] if previous and field.changed else []
-            rows.append([Span(f"\xa0\xa0{field.name}", tip=tip), [Span(field.text, bold=True) if field.changed else field.text, *was]])
+            text: str | Span = Span(field.text, bold=True) if field.changed else field.text
+            rows.append([Span(f"\xa0\xa0{field.name}", tip=tip), [text, *was]])
     report.table(rows)
 
 
