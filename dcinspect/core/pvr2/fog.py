@@ -25,6 +25,7 @@ from dcinspect.core.simd import (
 )
 
 _UNDER_256 = float(np.nextafter(np.float32(256), np.float32(0)))
+_ENTRY_SHIFT = 19
 _MARGIN = LANES // 2
 _ONE = int(np.float32(1).view(np.uint32))
 
@@ -53,20 +54,30 @@ def fog_amount(depth: ArrayLike, registers: Registers) -> np.ndarray:
 @kernel
 def _look_up(values: np.ndarray, table: np.ndarray, density: float) -> None:
     for index in range(len(values) // LANES):
-        store(values, index, amount_at(load(F32x8, values, index), table, density))
+        depth = load(F32x8, values, index)
+        store(values, index, amount_at(depth, table, density, entries_near(depth, table, density)))
 
 
 @inlined
-def amount_at(depth: Vector, table: np.ndarray, density: float) -> Vector:
+def _place(depth: Vector, density: float) -> Vector:
     """The table has 16 entries for each doubling of density times depth, so the float's own bits index it."""
-    place = view(U32x8, minimum(maximum(depth * density, 1), _UNDER_256)) - _ONE
-    numbers, fraction = place >> 19, view(U16x16, place >> 11 & 255)
-    first = lane_of(numbers, 0)
-    nearby = numbers + _MARGIN - first
-    if bits_of(nearby >= LANES):
-        entries = gather(U32x8, table, numbers + _MARGIN)
-    else:  # as in most blocks: one load holds all of its entries
-        entries = permute(load(U32x8, table.ctypes.data + 4 * first, 0), nearby)
+    return view(U32x8, minimum(maximum(depth * density, 1), _UNDER_256)) - _ONE
+
+
+@inlined
+def entries_near(depth: Vector, table: np.ndarray, density: float) -> tuple[int, Vector]:
+    """The number of the first lane's entry, and the eight entries around it."""
+    number = lane_of(_place(depth, density) >> _ENTRY_SHIFT, 0)
+    return number, load(U32x8, table.ctypes.data + 4 * number, 0)
+
+
+@inlined
+def amount_at(depth: Vector, table: np.ndarray, density: float, near: tuple[int, Vector]) -> Vector:
+    """`near` is from `entries_near`, and saves reading the table if it was for about this depth."""
+    place = _place(depth, density)
+    numbers, fraction = (place >> _ENTRY_SHIFT) + _MARGIN, view(U16x16, place >> _ENTRY_SHIFT - 8 & 255)
+    lanes = numbers - near[0]
+    entries = gather(U32x8, table, numbers) if bits_of(lanes >= LANES) else permute(near[1], lanes)
     entry = view(U16x16, entries)
     return view(U32x8, (entry & 0xFF00) + ((entry & 255) - (entry >> 8)) * fraction >> 8)
 

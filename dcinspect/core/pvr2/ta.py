@@ -63,7 +63,8 @@ def parse(ta: np.ndarray, registers: Registers) -> Parsed:
     strips, clip = np.empty(len(records), STRIP), np.array(registers.user_clip, np.uint8)
     count = _find_strips(records, clip, strips)
     left, top, right, bottom = clip.tolist()
-    return Parsed(records, strips[:count].copy(), (left, top, right, bottom))
+    found = strips[:count].view(np.uint8).copy().view(STRIP)  # numpy would copy records a field at a time
+    return Parsed(records, found, (left, top, right, bottom))
 
 
 @inlined

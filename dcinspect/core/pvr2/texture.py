@@ -77,6 +77,7 @@ def is_filtered(mode: int, mipmapped: bool) -> bool:
     return mode != header.POINT if mipmapped else mode == header.BILINEAR
 
 
+@functools.lru_cache(maxsize=4096)
 def layout_of(tsp_word: int, texture_word: int) -> Layout:
     tsp, word = int(tsp_word), int(texture_word)
     pixel_format, bank = get(header.PIXEL_FORMAT, word), get(header.PALETTE_BANK, word)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from dcinspect.core.jit import Record, i64, inlined, inner
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.color import ALPHA, RGB, add, mix_by_alpha, modulate, weigh
-from dcinspect.core.pvr2.fog import amount_at, apply_fog
+from dcinspect.core.pvr2.fog import amount_at, apply_fog, entries_near
 from dcinspect.core.pvr2.header import ARGB, CONTROL, OFFSET_ARGB, TSP, get
 from dcinspect.core.pvr2.notes import first_color
 from dcinspect.core.pvr2.sampling import fetch_texels, locate_texels
@@ -87,10 +87,11 @@ def _combine(tile: Record, first: int, count: int, stride: int, mode: int) -> No
 def _table_fog(tile: Record, slot: Record) -> None:
     """Sets `tile.fog_amounts`."""
     settings, w_plane = tile.settings, w_plane_of(tile, slot)
-    density = settings.fog_density
+    table, density, middle = settings.fog_table, settings.fog_density, slot.blocks[slot.count // 2]
+    near = entries_near(plane_at(w_plane, load(F32x8, tile.x, middle), load(F32x8, tile.y, middle)), table, density)
     for index in range(i64(slot.count)):
         depth = plane_at(w_plane, load(F32x8, tile.x, slot.blocks[index]), load(F32x8, tile.y, slot.blocks[index]))
-        store(tile.fog_amounts, index, amount_at(depth, settings.fog_table, density))
+        store(tile.fog_amounts, index, amount_at(depth, table, density, near))
 
 
 @inner
