@@ -144,7 +144,7 @@ def test_a_controller_chord_records_the_next_frames(workshop, run):
     flags = "-D_arch_dreamcast -DDCTRACE_FRAMES=wait -DDCTRACE_CHORD_FRAMES=2"
     program = workshop.build("game.c stub_console.c", flags)
     trace = run(program, 20, file="chord.dctrace").trace()
-    assert (trace.prologue, trace.frame_count) == (5, 7)
+    assert trace.frame_count - trace.prologue == 2 and "Frame 0 is the program's frame 5." in trace.info.notes
 
 
 def test_direct_pvr_drawing_is_reported(workshop, run, calls_of):

@@ -76,7 +76,14 @@ def test_a_range_has_the_pictures_that_the_whole_run_has(game, run):
         assert np.array_equal(frame.passes[-1].image, whole[395 + frame.number].passes[-1].image)
     before = {Call(part.trace, n).name for n in range(part[0].first_call)}
     assert not before & {"glBegin", "glVertex2f", "glDrawElements", "glPushMatrix", "glTranslatef", "push"}
+    assert part.trace.prologue < 10
     assert "Frame 0 is the program's frame 395." in part.trace.info.notes
+
+
+def test_fog_that_was_queued_before_a_range_keeps_its_order(probes, run):
+    whole, part = (dcinspect.open(run(probes, "fog", file=f"{n}.dctrace", frames=f"{n}:").path) for n in (0, 3))
+    queued, replaced, ranged = (frame.passes[-1].registers.fog_density for frame in (whole[0], whole[3], part[0]))
+    assert queued != replaced == ranged
 
 
 @pytest.mark.parametrize("frames", ["wait", "all"])
@@ -86,7 +93,7 @@ def test_dctrace_capture_makes_the_next_whole_frames_the_trace(probes, run, fram
 
 
 def test_a_range_that_never_came_says_so(game, run):
-    with pytest.raises(InputError, match="never began: the program ran for 3 frames"):
+    with pytest.raises(InputError, match="did not reach the frames"):
         run(game, frames="10:12").trace()
 
 

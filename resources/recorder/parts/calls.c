@@ -10,7 +10,7 @@ static struct {
     uint8_t ops[8192];
     uint32_t words[8192];
     Fill fill;
-    uint32_t blocks; /* Written so far. */
+    uint32_t blocks, frames; /* Written so far. */
 } columns;
 
 /* The line of the game that is making calls now. */
@@ -27,6 +27,14 @@ static void write_calls(uint32_t kind)
     put(columns.ops, fill.ops);
     put_padding();
     put(columns.words, 4 * fill.words);
+}
+
+/* The last call is a swap. */
+static void write_frame(void)
+{
+    write_calls(BLOCK_FRAME_END);
+    drain();
+    columns.frames++;
 }
 
 static void append(Op op, const uint32_t *words)

@@ -130,13 +130,16 @@ static void start(void)
     else transport_open_file(option("DCTRACE_FILE", DCTRACE_FILE));
     put_file_header();
     describe_program();
+    drain();
     watch_for_the_end();
 }
 
 static void begin_frame(void)
 {
     if (session.frame == session.first) {
+        end_joined_frames();
         put_fact("first=%lu", (unsigned long)session.frame);
+        put_fact("hidden=%lu", (unsigned long)columns.frames);
         session.waiting = 0;
     }
     if (session.frame == session.stop) {
@@ -167,8 +170,7 @@ static void watch_for_the_chord(void)
 
 static void end_frame(void)
 {
-    write_calls(BLOCK_FRAME_END);
-    drain();
+    if (!session.waiting) write_frame();
     session.frame++;
     session.frame_begun = 0;
     begin_frame();

@@ -1,7 +1,15 @@
 /* Waiting: before the frames that are wanted, keeps only the calls that leave state behind.
  *
  * Draws are dropped, and with them what they do to state: textures rendered to, and materials under
- * GL_COLOR_MATERIAL. */
+ * GL_COLOR_MATERIAL. Most swaps are dropped too, so that a long wait replays quickly. */
+
+#define MAX_JOINED_FRAMES 64
+
+/* The frames that have ended since the last swap that was written. Queued fog needs its own frame's swap. */
+static struct {
+    uint32_t count;
+    int queued_fog;
+} joined_frames;
 
 /* The last use of each call that sets a colour, normal, texture coordinate or rlgl's texture, oldest first. */
 static struct {
@@ -57,8 +65,29 @@ static void append_matrix_call(Op op, const uint32_t *words)
     append(op, words);
 }
 
+static void append_state(Op op, const uint32_t *words)
+{
+    pushes.count = 0;
+    release_held();
+    append(op, words);
+}
+
+static void end_joined_frames(void)
+{
+    if (!joined_frames.count) return;
+    joined_frames.count = 0;
+    joined_frames.queued_fog = 0;
+    append_state(OP_glKosSwapBuffers, NULL);
+    write_frame();
+}
+
 static void append_if_state(Op op, const uint32_t *words)
 {
+    if (op == OP_glKosQueueFogTableLinear || op == OP_glKosQueueFogTableFlat) joined_frames.queued_fog = 1;
+    if (op == OP_glKosSwapBuffers) {
+        if (++joined_frames.count == MAX_JOINED_FRAMES || joined_frames.queued_fog) end_joined_frames();
+        return;
+    }
     switch (OPS[op].role) {
     case DRAW:
         if (op == OP_rlBegin || op == OP_rlEnd) held.batching = op == OP_rlBegin && words[0] != GL_LINES;
@@ -72,8 +101,6 @@ static void append_if_state(Op op, const uint32_t *words)
         append_matrix_call(op, words);
         break;
     default:
-        pushes.count = 0;
-        release_held();
-        append(op, words);
+        append_state(op, words);
     }
 }

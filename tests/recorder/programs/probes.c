@@ -33,6 +33,18 @@ static void capture(void)
     }
 }
 
+/* The queued table is written at the first swap, and glFogfv then replaces it. */
+static void fog(void)
+{
+    static const float density = 0.5f;
+    for (int frame = 0; frame < 4; frame++) {
+        if (frame == 0) glKosQueueFogTableLinear(1, 0.5f, 0.25f, 0, 10, 100);
+        if (frame == 1) glFogfv(GL_FOG_DENSITY, &density);
+        triangle(frame);
+        glKosSwapBuffers();
+    }
+}
+
 static void both_swaps(void)
 {
     for (int frame = 0; frame < 3; frame++) {
@@ -97,7 +109,7 @@ int main(int count, char **arguments)
 {
 #define PROBE(name) \
     if (count > 1 && strcmp(arguments[1], #name) == 0) name();
-    PROBE(crash) PROBE(capture) PROBE(both_swaps) PROBE(heavy)
+    PROBE(crash) PROBE(capture) PROBE(fog) PROBE(both_swaps) PROBE(heavy)
     PROBE(desktop_only) PROBE(dreamcast_only) PROBE(misaligned)
     return 0;
 }

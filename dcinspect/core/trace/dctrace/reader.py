@@ -96,12 +96,12 @@ def _unfinished_frame(calls: Chunk) -> Chunk | None:
 
 
 def _prologue(facts: dict[str, str], frames: int) -> int:
-    first = fact.number(facts["first"]) if "first" in facts else frames
-    if "waiting" in facts and first >= frames:
-        raise InputError(f"the frames to record never began: the program ran for {frames:,} frames before them")
+    hidden = fact.number(facts["hidden"]) if "hidden" in facts else frames
+    if "waiting" in facts and hidden >= frames:
+        raise InputError("the program did not reach the frames to record: see DCTRACE_FRAMES and dctrace_capture")
     if not frames:
         raise InputError("it holds no frame: nothing is drawn, and no swap ends one")
-    return first if first < frames else 0
+    return hidden if hidden < frames else 0
 
 
 def _program_notes(program: Program | None) -> Iterator[str]:
