@@ -109,7 +109,7 @@ def _fate(found: ReferencePrimitive, frame: Frame, x: int, y: int) -> str:
     primitive, winner = found.console, frame.pick(x, y)
     if primitive is None:
         return "no triangle is sent"
-    shows = winner is not None and primitive.render_pass is winner.render_pass and primitive.strip == winner.strip
+    shows = winner is not None and primitive.render_pass.target is None and primitive.strip == winner.strip
     fate = f"{primitive.list} triangle {primitive.triangle}, which {'shows' if shows else 'does not show'} here"
     texture = primitive.render_pass.textures.get(found.texture)
     if texture and texture.stored.rejection:

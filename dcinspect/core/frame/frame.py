@@ -65,7 +65,9 @@ class Frame:
     @cached_property
     def reference(self) -> ReferenceFrame:
         """The same calls as desktop OpenGL draws them."""
-        return self.capture.reference(self.number)
+        reference = self.capture.reference(self.number)
+        reference.console = self
+        return reference
 
     @cached_property
     def header_words(self) -> np.ndarray:

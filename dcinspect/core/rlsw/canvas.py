@@ -12,7 +12,7 @@ LANES = 8
 PITCH = WIDTH + LANES
 """A span's last vector may reach past the end of its row."""
 _LAYER_BYTES = 4 * PITCH * BAND
-CANVAS_BYTES = 3 * _LAYER_BYTES
+CANVAS_BYTES = 3 * _LAYER_BYTES + 4 * BAND
 _U16x8 = Kind(types.uint16, LANES)
 _without_alpha = shuffler(*(byte for byte in range(4 * LANES) if byte % 4 < 3))
 
@@ -25,6 +25,12 @@ def depth_address(canvas: int, pixel: int) -> int:
 @inlined
 def id_address(canvas: int, pixel: int) -> int:
     return canvas + 2 * _LAYER_BYTES + 4 * pixel
+
+
+@inlined
+def spare_address(canvas: int) -> int:
+    """Of a word for each row."""
+    return canvas + 3 * _LAYER_BYTES
 
 
 @inlined

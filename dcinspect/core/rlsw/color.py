@@ -92,9 +92,14 @@ def _factor(kind: int, source: Vector, destination: Vector) -> Vector:
 
 
 @inlined
+def blends_by_alpha(style: Record) -> bool:
+    return style.source_factor == gl.SRC_ALPHA and style.destination_factor == gl.ONE_MINUS_SRC_ALPHA
+
+
+@inlined
 def blend(style: Record, source: Vector, destination: Vector) -> tuple[Vector, Vector]:
     """The result, and the lanes in which the source shows."""
-    if style.source_factor == gl.SRC_ALPHA and style.destination_factor == gl.ONE_MINUS_SRC_ALPHA:
+    if blends_by_alpha(style):
         return mix_by_alpha(source, destination), source >> 24 != 0
     added = multiply(source, _factor(style.source_factor, source, destination))
     kept = _factor(style.destination_factor, source, destination)

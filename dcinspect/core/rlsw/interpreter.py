@@ -95,7 +95,7 @@ def _set_texture(context: Record, texture: int, enabled: bool) -> None:
 
 @kernel
 def run_calls(
-    context: Record,
+    memory: np.ndarray,
     scratch: np.ndarray,
     blobs: np.ndarray,
     ops: np.ndarray,
@@ -104,7 +104,7 @@ def run_calls(
     first_call: int,
 ) -> tuple[int, int]:
     """As the console's `run_calls`: from `start` to the end, or to a call that Python must run."""
-    index, word = start
+    context, (index, word) = memory[0], start
     while index < len(ops):
         opcode = i64(ops[index])
         words = args[word : word + WORDS[opcode]]

@@ -17,13 +17,13 @@ from dcinspect.core.gldc.fog import FogSettings
 from dcinspect.core.gldc.matrix import IDENTITY
 from dcinspect.core.jit import Record
 from dcinspect.core.pvr2.registers import HEIGHT, WIDTH
-from dcinspect.core.rlsw.context import ALL_CHANNELS, CONTEXT, NONE, STATE
+from dcinspect.core.rlsw.context import ALL_CHANNELS, CONTEXT, NONE, STATE, SWITCHES
 from dcinspect.core.rlsw.fog import formula_of_settings
 from dcinspect.core.rlsw.lighting import NO_CONE
 from dcinspect.core.rlsw.sheets import Options
 from dcinspect.core.rlsw.textures import Content, reset_textures
 
-_IDLE: list[Record] = []
+_IDLE: list[np.ndarray] = []
 _CHANGED_CONTENT_BYTES = 4096
 
 
@@ -70,15 +70,17 @@ def first_checkpoint() -> Checkpoint:
 
 
 @contextmanager
-def borrowed_context(options: Options) -> Iterator[Record]:
-    """Its buffers are sized for the limits, but only the pages that a frame touches are ever resident."""
+def borrowed_memory(options: Options) -> Iterator[np.ndarray]:
+    """An array of one context. Kernels take that, since numpy describes a lone record anew, and slowly, for each call.
+
+    Its buffers are sized for the limits, but only the pages that a frame touches are ever resident.
+    """
     try:
-        context = _IDLE.pop()
+        memory = _IDLE.pop()
     except IndexError:
-        context = np.zeros(1, CONTEXT)[0]
-    for name in context["switches"].dtype.names:
-        context["switches"][name] = f"rlsw_{name}" in options
+        memory = np.zeros(1, CONTEXT)
+    memory["switches"] = tuple(f"rlsw_{name}" in options for name in SWITCHES.names or ())
     try:
-        yield context
+        yield memory
     finally:
-        _IDLE.append(context)
+        _IDLE.append(memory)

@@ -11,6 +11,7 @@ from dcinspect.core.pvr2.registers import HEIGHT, WIDTH
 from dcinspect.core.rlsw.canvas import CANVAS_BYTES, LANES, fill_background, present
 from dcinspect.core.rlsw.context import BAND
 from dcinspect.core.rlsw.spans import fill_trapezoid
+from dcinspect.core.rlsw.sprites import fill_sprite, is_sprite
 from dcinspect.core.rlsw.state import is_power_of_two
 from dcinspect.core.simd import U32x8, bits_of, count_bits, load
 from dcinspect.core.threads import run_on_all_cores, take_ticket
@@ -42,8 +43,9 @@ def _count_wraps(style: Record, fragments: int, tally: np.ndarray) -> None:
 
 @kernel
 def _draw_bands(
-    context: Record, tickets: np.ndarray, canvas: int, image: np.ndarray, ids: np.ndarray, tally: np.ndarray
+    memory: np.ndarray, tickets: np.ndarray, canvas: int, image: np.ndarray, ids: np.ndarray, tally: np.ndarray
 ) -> None:
+    context = memory[0]
     count = context.filled.trapezoids
     for _ in range(_BANDS):
         band = take_ticket(tickets)
@@ -55,21 +57,25 @@ def _draw_bands(
             meeting &= (1 << min(count - group * LANES, LANES)) - 1
             while meeting:
                 piece = context.trapezoids[group * LANES + count_bits(~meeting & meeting - 1)]
-                blocks, shaded, written = fill_trapezoid(context, canvas, band, piece)
+                if is_sprite(context, piece):
+                    blocks, shaded = 0, fill_sprite(context, canvas, band, piece)
+                    written = shaded
+                else:
+                    blocks, shaded, written = fill_trapezoid(context, canvas, band, piece)
                 tally[_BLOCKS], tally[_WRITTEN] = tally[_BLOCKS] + blocks, tally[_WRITTEN] + written
                 _count_wraps(context.styles[context.shapes[piece.shape].style], shaded, tally)
                 meeting &= meeting - 1
         present(context, canvas, band, image, ids)
 
 
-def draw(context: Record) -> Drawn:
+def draw(memory: np.ndarray) -> Drawn:
     """Every textured style must have its address."""
     image, ids = np.empty((HEIGHT, WIDTH, 3), np.uint8), np.empty((HEIGHT, WIDTH), np.int32)
     tickets, tallies = np.zeros(1, np.int64), []
 
     def task() -> None:
         canvas, tally = np.empty(CANVAS_BYTES, np.uint8), np.zeros(16, np.int64)  # Long, so that no two share a line.
-        _draw_bands(context, tickets, canvas.ctypes.data, image, ids, tally)
+        _draw_bands(memory, tickets, canvas.ctypes.data, image, ids, tally)
         tallies.append(tally[: _WRITTEN + 1])
 
     run_on_all_cores(task)

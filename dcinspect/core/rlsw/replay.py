@@ -13,7 +13,7 @@ from dcinspect.core.progress import Progress, no_progress
 from dcinspect.core.replay.checkpoints import Checkpoints
 from dcinspect.core.replay.replay import copied
 from dcinspect.core.replay.runner import MAX_PASSES
-from dcinspect.core.rlsw.machine import Checkpoint, borrowed_context, first_checkpoint
+from dcinspect.core.rlsw.machine import Checkpoint, borrowed_memory, first_checkpoint
 from dcinspect.core.rlsw.runner import DrawnPass, Runner
 from dcinspect.core.rlsw.sheets import Options, Sheets
 from dcinspect.core.trace.trace import Trace
@@ -60,18 +60,18 @@ class ReferenceReplay:
         start, checkpoint = self._checkpoints.nearest(frame)
         if start == frame:
             return checkpoint
-        with borrowed_context(frozenset()) as context:
-            runner = Runner(self._trace, self._sheets, frozenset(), context, checkpoint)
+        with borrowed_memory(frozenset()) as memory:
+            runner = Runner(self._trace, self._sheets, frozenset(), memory, checkpoint)
             self._checkpoints.advance(range(start, frame), runner.run, runner.checkpoint, progress)
             return runner.checkpoint()
 
     def _draw(self, frame: int, start: Checkpoint, options: Options, passes: range) -> DrawnFrame:
-        with borrowed_context(options) as context:
-            runner = Runner(self._trace, self._sheets, options, context, start)
-            drawn, tally = runner.run(frame, passes), context["tally"]
+        with borrowed_memory(options) as memory:
+            runner = Runner(self._trace, self._sheets, options, memory, start)
+            drawn, tally = runner.run(frame, passes), memory[0]["tally"]
             self._checkpoints.add(frame + 1, runner.checkpoint())
             counts = {name: tally[name].tolist() for name in tally.dtype.names}
-            return DrawnFrame(drawn, counts, copied(context["errors"][: tally["errors"]]))
+            return DrawnFrame(drawn, counts, copied(memory[0]["errors"][: tally["errors"]]))
 
     def _render_target(self, frame: int, index: int, options: Options) -> np.ndarray:
         return self.draw(frame, options, passes=range(index, index + 1)).passes[-1].drawn.image

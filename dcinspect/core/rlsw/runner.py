@@ -13,7 +13,6 @@ from dcinspect.core.dcmesh.runtime import MeshRuntime
 from dcinspect.core.errors import InputError
 from dcinspect.core.gldc.events import GlFailure
 from dcinspect.core.gldc.fog import QueuedFog
-from dcinspect.core.jit import Record
 from dcinspect.core.layout import read_only
 from dcinspect.core.replay.replay import copied
 from dcinspect.core.replay.runner import MAX_PASSES
@@ -47,7 +46,8 @@ class DrawnPass(NamedTuple):
 
 
 class Runner:
-    def __init__(self, trace: Trace, sheets: Sheets, options: Options, context: Record, start: Checkpoint) -> None:
+    def __init__(self, trace: Trace, sheets: Sheets, options: Options, memory: np.ndarray, start: Checkpoint) -> None:
+        self._memory, context = memory, memory[0]
         self._trace, self._sheets, self._options, self._context = trace, sheets, options, context
         self._state, self._filled, self._derived = context["state"], context["filled"], context["derived"]
         self._scratch, self._arrays = np.zeros(16, np.uint32), self._state["arrays"]["blob"]
@@ -75,7 +75,7 @@ class Runner:
     def _run_calls(self, calls: Chunk, blobs: BlobTable, first_call: int) -> None:
         ops, args, place = read_only(calls.ops), read_only(calls.args), (0, 0)
         while place[0] < len(ops):
-            index, word = place = run_calls(self._context, self._scratch, blobs.rows, ops, args, place, first_call)
+            index, word = place = run_calls(self._memory, self._scratch, blobs.rows, ops, args, place, first_call)
             if index < len(ops):
                 spec = CALLS[ops[index]]
                 if spec.name == "DrawMesh":
@@ -143,13 +143,11 @@ class Runner:
     def _sampled(self, styles: np.ndarray) -> tuple[list[Sampled], np.ndarray, np.ndarray]:
         """The different textures of some styles, which styles have one, and which of them it is."""
         textured = np.flatnonzero(styles["texture"])
-        samplers, textures = styles["sampler"][textured], styles["texture"][textured]
-        keys = samplers["image"].astype(np.int64) << 32 | samplers["palette"].astype(np.uint32)
+        image, palette, bank = (styles["sampler"][name] for name in ("image", "palette", "shared_bank"))
+        keys = image[textured].astype(np.int64) << 32 | palette[textured].astype(np.uint32)
         _, first, which = np.unique(keys, return_index=True, return_inverse=True)
-        names = zip(
-            textures[first].tolist(), samplers[first][["image", "palette", "shared_bank"]].tolist(), strict=True
-        )
-        return [self._textures.sampled(texture, *rest) for texture, rest in names], textured, which
+        names = (column[textured[first]].tolist() for column in (styles["texture"], image, palette, bank))
+        return list(map(self._textures.sampled, *names)), textured, which
 
     def _draw(self, styles: np.ndarray) -> Drawn:
         if self._filled["overflowed"]:
@@ -159,4 +157,4 @@ class Runner:
             raise self._refuse(f"{MAX_SAMPLED_TEXELS:,} texels in use in a pass")
         sheets = [self._sheets.sheet(levels, palette, self._options) for levels, palette in sampled]
         styles["address"][textured] = np.array([sheet.ctypes.data for sheet in sheets], np.int64)[which]
-        return draw(self._context)
+        return draw(self._memory)

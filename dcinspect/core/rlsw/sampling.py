@@ -12,7 +12,20 @@ from dcinspect.core.jit import Record, inlined, inner
 from dcinspect.core.layout import HALF, ONE, ZERO, f32, i64
 from dcinspect.core.rlsw.color import FULL, lerp
 from dcinspect.core.rlsw.context import MASKED, U, V
-from dcinspect.core.simd import U32x8, Vector, convert, floor, gather, lane_of, maximum, minimum, splat
+from dcinspect.core.simd import (
+    U32x8,
+    Vector,
+    bits_of,
+    convert,
+    floor,
+    gather,
+    gather_pairs,
+    lane_of,
+    maximum,
+    minimum,
+    select,
+    splat,
+)
 
 Filtering = tuple[int, bool, int]
 """A mip level, whether it is filtered linearly, and the weight of the next level."""
@@ -20,33 +33,34 @@ TEXEL_BYTES = 4
 
 
 @inlined
-def _wrap(texel: Vector, size: int, mode: int) -> Vector:
-    """Whole numbers as indices below `size`, whatever they are."""
-    if mode == MASKED:
-        return convert(U32x8, texel) & size - 1
+def _wrapped(coordinate: Vector, mode: int) -> Vector:
+    """The general path, which gives a coordinate from 0 to 1."""
+    if mode == gl.REPEAT:
+        return coordinate - floor(coordinate)
     if mode == gl.CLAMP:
-        texel = minimum(maximum(texel, ZERO), f32(size))
-    else:
-        period = f32(size if mode == gl.REPEAT else 2 * size)
-        texel = texel - floor((texel + HALF) / period) * period
-        if mode != gl.REPEAT:
-            texel = minimum(texel, period - ONE - texel)
-    return minimum(convert(U32x8, texel), size - 1)
+        return minimum(maximum(coordinate, ZERO), ONE)
+    return abs(coordinate - floor(coordinate * HALF + HALF) * (ONE + ONE))
 
 
 @inlined
-def _nearest(coordinate: Vector, size: int, mode: int) -> Vector:
+def nearest_texel(coordinate: Vector, size: int, mode: int) -> Vector:
     """The mask needs no floor, but its cast rounds toward zero: below 0 it takes the next texel."""
-    texel = coordinate * f32(size)
-    return _wrap(texel if mode == MASKED else floor(texel), size, mode)
+    if mode == MASKED:
+        return convert(U32x8, coordinate * f32(size)) & size - 1
+    return minimum(convert(U32x8, _wrapped(coordinate, mode) * f32(size)), size - 1)
 
 
 @inlined
 def _neighbours(coordinate: Vector, size: int, mode: int) -> tuple[Vector, Vector, Vector]:
-    position = coordinate * f32(size) - HALF
+    """Two indices below `size`, whatever the coordinate, and the weight of the second. -1 is the largest unsigned."""
+    position = (coordinate if mode == MASKED else _wrapped(coordinate, mode)) * f32(size) - HALF
     whole = floor(position)
-    weight = convert(U32x8, (position - whole) * f32(FULL) + HALF)
-    return _wrap(whole, size, mode), _wrap(whole + ONE, size, mode), weight
+    first, weight = convert(U32x8, whole), convert(U32x8, (position - whole) * f32(FULL) + HALF)
+    if mode == MASKED:
+        return first & size - 1, first + 1 & size - 1, weight
+    if mode == gl.REPEAT:
+        return minimum(first, size - 1), select(first + 1 < size, first + 1, 0), weight
+    return select(first < size, first, 0), minimum(first + 1, size - 1), weight
 
 
 @inlined
@@ -56,12 +70,15 @@ def _sample_level(style: Record, level: int, linear: bool, u: Vector, v: Vector)
     for _ in range(level):
         address, width, height = address + TEXEL_BYTES * width * height, max(width >> 1, 1), max(height >> 1, 1)
     if not linear:
-        return gather(U32x8, address, _nearest(v, height, down) * width + _nearest(u, width, across))
+        return gather(U32x8, address, nearest_texel(v, height, down) * width + nearest_texel(u, width, across))
     (left, right, sideways), (upper, lower, downward) = _neighbours(u, width, across), _neighbours(v, height, down)
     upper, lower = upper * width, lower * width
-    above = lerp(gather(U32x8, address, upper + left), gather(U32x8, address, upper + right), sideways)
-    below = lerp(gather(U32x8, address, lower + left), gather(U32x8, address, lower + right), sideways)
-    return lerp(above, below, downward)
+    if bits_of(right != left + 1) == 0:
+        above, below = gather_pairs(address, upper + left), gather_pairs(address, lower + left)
+    else:
+        above = gather(U32x8, address, upper + left), gather(U32x8, address, upper + right)
+        below = gather(U32x8, address, lower + left), gather(U32x8, address, lower + right)
+    return lerp(lerp(above[0], above[1], sideways), lerp(below[0], below[1], sideways), downward)
 
 
 @inlined

@@ -71,8 +71,9 @@ def set_planes(
 
 @inlined
 def _set_edge(context: Record, edge: Record, upper: int, lower: int) -> None:
+    """From its lower end, the one that can lie on a row of its own, so that edges which meet there agree exactly."""
     outline = context.outline
-    edge.x, edge.y, edge.slope = outline[upper, X] - HALF, outline[upper, Y] - HALF, ZERO
+    edge.x, edge.y, edge.slope = outline[lower, X] - HALF, outline[lower, Y] - HALF, ZERO
     if outline[lower, X] != outline[upper, X]:
         per_row = counted_reciprocal(context, outline[lower, Y] - outline[upper, Y], layout.TRIANGLE)
         edge.slope = (outline[lower, X] - outline[upper, X]) * per_row

@@ -33,7 +33,7 @@ from dcinspect.core.simd import (
 )  # fmt: skip
 
 AFFINE_BLOCK = 16
-_STEPS = np.arange(LANES, dtype=np.float32)
+STEPS = np.arange(LANES, dtype=np.float32)
 _IF_LESS, _IF_EQUAL, _IF_GREATER = gl.LESS - gl.NEVER, gl.EQUAL - gl.NEVER, gl.GREATER - gl.NEVER
 Ramp = tuple[Vector, Vector, Vector]
 """The values at the start of a block, their step, and each fragment's distance from that start."""
@@ -84,7 +84,7 @@ def _write(canvas: int, pixel: int, rgb565: bool, shape: Record, style: Record, 
 
 
 @inlined
-def _column(edge: Record, row: Any, box: np.ndarray) -> int:
+def column_of(edge: Record, row: Any, box: np.ndarray) -> int:
     column = edge.x + (row - edge.y) * edge.slope
     return min(i64(np.ceil(column)), box[RIGHT]) if column > box[LEFT] else i64(box[LEFT])
 
@@ -108,7 +108,7 @@ def fill_trapezoid(context: Record, canvas: int, band: int, piece: Record) -> tu
     filter_varies = style.texture != 0 and sampler.min_filter != sampler.mag_filter
     blocks = shaded = written = 0
     for row in range(max(piece.top, band * BAND), min(piece.bottom, (band + 1) * BAND)):
-        x, right = _column(piece.left, f32(row), style.box), _column(piece.right, f32(row), style.box)
+        x, right = column_of(piece.left, f32(row), style.box), column_of(piece.right, f32(row), style.box)
         row_values = load(F32x8, shape.origin, 0) + down * (f32(row) - shape.y)
         row_depth, row_start = shape.z + shape.z_down * (f32(row) - shape.y), (row - band * BAND) * PITCH
         while x < right:
@@ -120,7 +120,7 @@ def fill_trapezoid(context: Record, canvas: int, band: int, piece: Record) -> tu
                 middle = start + step * (f32(length) * HALF)
                 filtering = choose_filtering(sampler, step, (down - middle * lane_of(down, Q)) * w)
             for offset in range(0, length, LANES):
-                steps, pixel = load(F32x8, _STEPS, 0) + f32(offset), row_start + x + offset
+                steps, pixel = load(F32x8, STEPS, 0) + f32(offset), row_start + x + offset
                 live, depths = steps < f32(length), (steps + (f32(x) - shape.x)) * shape.z_across + row_depth
                 stored = load(F32x8, depth_address(canvas, pixel), 0)
                 if style.depth_func != gl.ALWAYS:
