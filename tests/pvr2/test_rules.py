@@ -119,3 +119,13 @@ def test_the_estimate_follows_the_work_and_its_coefficients():
     assert (counts["triangles"], counts["culled"], counts["shaded"][Shading.BILINEAR]) == (8, 2, 3072)
     assert estimate(scene).tile_clocks[0, 0] == pytest.approx(1177 + 3072 * 1.11 + 6 * 48 + 3 * 63 * 4)
     assert estimate(scene, Coefficients(bilinear_pixel=2.11)).clocks == pytest.approx(estimate(scene).clocks + 3072)
+
+
+def test_later_pictures_leave_a_kept_view_of_an_earlier_one_alone():
+    picture = scene_of(polygon(), square(color=RED)).render()
+    row, ids = picture.image[2][:8], picture.ids[2:][0]
+    del picture
+    later = [scene_of(bg_color=BLUE).render() for _ in range(4)]
+    assert (row == (255, 0, 0)).all()
+    assert ids[4] == 0
+    assert all(picture.image[2, 4, 2] == 255 for picture in later)
