@@ -21,3 +21,7 @@ def size_text(size: int) -> str:
         return plural(size, "byte")
     amount, unit = (size / (1 << 10), "KiB") if size < 1 << 20 else (size / (1 << 20), "MiB")
     return f"{amount:,.0f} {unit}" if amount >= 100 else f"{amount:.3g} {unit}"
+
+
+def milliseconds(time_ms: float) -> str:
+    return "< 0.01 ms" if 0 < time_ms < 0.005 else f"{time_ms:,.2f} ms"

@@ -31,7 +31,7 @@ def _option(name: str, text: str, key: str, starts_group: bool = False) -> Actio
     return Action(name, "View", text, flip, (key,), checked=is_on, starts_group=starts_group)
 
 
-MENUS = ("File", "View", "Frame", "Help")
+MENUS = ("File", "Edit", "View", "Frame", "Help")
 # fmt: off
 ACTIONS = (
     Action("open", "File", "&Open…", lambda w: w.choose_file(), ("Ctrl+O",), "open", needs_capture=False),
@@ -44,6 +44,13 @@ ACTIONS = (
     Action("save_range", "File", "Save a Ra&nge…", lambda w: w.document.save_range()),
     Action("save_picture", "File", "Save the &Picture…", lambda w: w.save_picture()),
     Action("quit", "File", "&Quit", lambda w: w.close(), ("Ctrl+Q",), needs_capture=False, starts_group=True),
+
+    Action("undo", "Edit", "&Undo the Edit", lambda w: w.model.editor.undo(), ("Ctrl+Z",)),
+    Action("redo", "Edit", "&Redo the Edit", lambda w: w.model.editor.redo(), ("Ctrl+Shift+Z", "Ctrl+Y")),
+    Action("hide", "Edit", "&Hide or Show the Selection", lambda w: w.model.editor.toggle("hide"), ("H",),
+           starts_group=True),
+    Action("solo", "Edit", "&Solo the Selection", lambda w: w.model.editor.toggle("solo"), ("S",)),
+    Action("restore", "Edit", "Remove This &Frame's Edits", lambda w: w.model.editor.restore_frame(), ("Shift+H",)),
 
     _option("up_to_selection", "Draw Only &Up to the Selection", "Ctrl+U"),
     _option("outline", "&Outline the Selection", "Ctrl+L"),
@@ -60,6 +67,8 @@ ACTIONS = (
     Action("next", "Frame", "&Next Frame", lambda w: w.model.go_to(w.model.number + 1), ("Right",), "next"),
     Action("last", "Frame", "&Last Frame", lambda w: w.model.go_to(w.model.frame_count - 1), ("End",), "last"),
     Action("go_to", "Frame", "&Go to Frame", lambda w: w.toolbar.focus_number(), ("Ctrl+G",)),
+    Action("previous_error", "Frame", "Previous Frame with Err&ors", lambda w: w.model.go_to_error(-1), ("Shift+F8",)),
+    Action("next_error", "Frame", "Next Frame with &Errors", lambda w: w.model.go_to_error(1), ("F8",)),
     Action("previous_draw", "Frame", "Pre&vious Draw", lambda w: w.model.step_draw(-1), ("Up",), starts_group=True),
     Action("next_draw", "Frame", "Next &Draw", lambda w: w.model.step_draw(1), ("Down",)),
     Action("deselect", "Frame", "&Clear the Selection", lambda w: w.model.clear_selection(), ("Ctrl+Shift+A",)),

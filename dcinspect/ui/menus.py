@@ -64,6 +64,8 @@ class Menus(QObject):
                 self.actions[action.name].setChecked(action.checked(window))
         for name in ("reload", "watch"):
             self.actions[name].setEnabled(window.watcher.can_watch)
+        self.actions["undo"].setEnabled(bool(window.model.editor.done))
+        self.actions["redo"].setEnabled(bool(window.model.editor.undone))
         self.actions["elf"].setEnabled(window.watcher.takes_elf)
 
     def update_icons(self) -> None:

@@ -6,7 +6,7 @@ Its methods record what the user wants and return at once. `shown` follows when 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from enum import Flag, auto
 from functools import partial
@@ -23,9 +23,11 @@ from dcinspect.core.frame.primitive import Primitive
 from dcinspect.core.progress import Progress
 from dcinspect.core.switches import Switches
 from dcinspect.ui import scopes
+from dcinspect.ui.editor import Editor
 from dcinspect.ui.settings import Settings
 from dcinspect.ui.shown import SCREEN, Request, Shown, ViewOptions, selection_in, show
 from dcinspect.ui.sides import AT_FIRST, SideChoice
+from dcinspect.ui.survey import Survey
 from dcinspect.ui.worker import Lane, Worker
 
 _SCAN_SECONDS = 0.3
@@ -49,6 +51,8 @@ class Change(Flag):
     THEME = auto()
     SIDES = auto()
     """What Compare compares."""
+    FINDINGS = auto()
+    """The search of the whole trace, in `survey`."""
 
 
 SHOWN = Change.FRAME | Change.PASS | Change.SELECTION | Change.PICTURE
@@ -85,6 +89,9 @@ class ViewModel(QObject):
         self._asked: Request | None = None
         self._steps = 0
         self._scan_failed = False
+        self.editor = Editor(self)
+        self.survey = Survey(worker, self)
+        self.survey.changed.connect(lambda: self.changed.emit(Change.FINDINGS))
 
     @property
     def frame_count(self) -> int:
@@ -120,6 +127,7 @@ class ViewModel(QObject):
         self.pass_index, self.scope, self.shown = None, scopes.strip_scope, None
         self.pixel = self.selection.pixel if self.selection else None
         self.sides, self.why_empty = AT_FIRST, "Replaying…"
+        self.editor.forget()
         self.replace_capture(capture)
         self.changed.emit(SHOWN | Change.NOTES | Change.SIDES)
 
@@ -132,6 +140,7 @@ class ViewModel(QObject):
         self.capture, self._scan_failed = capture, False
         self.number = min(self.number, len(capture) - 1)
         self._request()
+        self.survey.follow(capture, grown)
         self.changed.emit(Change.CAPTURE | Change.CURSOR | Change.COUNTERS)
 
     def set_switches(self, switches: Switches) -> None:
@@ -166,6 +175,7 @@ class ViewModel(QObject):
         number = max(0, min(number, self.frame_count - 1))
         if number != self.number:
             self.number, self.chooser = number, None
+            self.survey.give_way()
             self._request()
             self.changed.emit(Change.CURSOR)
 
@@ -213,6 +223,12 @@ class ViewModel(QObject):
         scope = scopes.CallScope(start, stop)
         self.select(lambda frame: scope.first(frame) or Selection(start), scope, by=by)
 
+    def show_call(self, number: int) -> None:
+        """Select a call of the shown frame by its number in the trace, and bring the Calls pane to the front."""
+        if self.shown is not None and (call := number - self.shown.frame.first_call) >= 0:
+            self.select_calls(call, call)
+            self.pane_wanted.emit("Calls")
+
     def pick(self, x: int, y: int) -> None:
         """Select what the shown picture has at a pixel."""
         if (shown := self.shown) is not None:
@@ -240,8 +256,13 @@ class ViewModel(QObject):
 
     def go_to_bookmark(self, direction: int) -> None:
         """The next or the previous frame with a bookmark or a note, round and round."""
-        marked = [number for number in {*self.bookmarks, *self.notes} if number < self.frame_count]
-        if marked:
+        self._go_to_nearest({*self.bookmarks, *self.notes}, direction)
+
+    def go_to_error(self, direction: int) -> None:
+        self._go_to_nearest(self.survey.error_frames, direction)
+
+    def _go_to_nearest(self, frames: Iterable[int], direction: int) -> None:
+        if marked := [number for number in frames if number < self.frame_count]:
             self.go_to(min(marked, key=lambda number: (direction * (number - self.number) - 1) % self.frame_count))
 
     def set_note(self, number: int, text: str) -> None:

@@ -58,6 +58,32 @@ class CallScope:
         return (calls >= self.start) & (calls <= self.stop)
 
 
+@dataclass(frozen=True, eq=False)
+class FoundScope:
+    """What an analysis found in one frame: the indices of each pass's triangles, and perhaps a mask of its pixels.
+
+    In any other frame, or under other switches, it stands for the selection's draw.
+    """
+
+    frame: Frame
+    triangles: Callable[[RenderPass], np.ndarray]
+    pixels: Callable[[RenderPass], np.ndarray] | None = None
+
+    def __call__(self, primitive: Primitive) -> np.ndarray:
+        if not self._holds_in(primitive.render_pass.frame):
+            return draw_scope(primitive)
+        mask = np.zeros(len(primitive.render_pass.scene.triangles), bool)
+        mask[self.triangles(primitive.render_pass)] = True
+        return mask
+
+    def area(self, render_pass: RenderPass) -> np.ndarray | None:
+        mask = self.pixels(render_pass) if self.pixels and self._holds_in(render_pass.frame) else None
+        return mask if mask is not None and mask.any() else None
+
+    def _holds_in(self, frame: Frame) -> bool:
+        return frame.capture is self.frame.capture and frame.number == self.frame.number
+
+
 def step_draws(frame: Frame, primitive: Primitive | None, steps: int) -> Primitive | None:
     """The first triangle of the draw that is `steps` further on in the hardware's order, through all passes."""
     firsts = [np.flatnonzero(np.diff(each.triangle_submissions, prepend=-2)) for each in frame.passes]

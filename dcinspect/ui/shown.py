@@ -21,7 +21,7 @@ from dcinspect.core.pvr2.header import LIST_NAMES, X, Y
 from dcinspect.core.pvr2.scene import Picture, RenderOptions
 from dcinspect.core.pvr2.writeout import pack565, unpack565
 from dcinspect.core.trace.trace import Trace
-from dcinspect.ui.scopes import Scope
+from dcinspect.ui.scopes import FoundScope, Scope
 from dcinspect.ui.tracking import carry
 
 SCREEN = -1
@@ -72,6 +72,8 @@ class Shown:
     """The corners of the selection's triangles in this pass, (n, 3, 2), the selected one first."""
     overlay: Overlay | None
     faults: list[Fault]
+    area: np.ndarray | None
+    """A mask of the pixels of a finding that is selected."""
 
     def is_of(self, frame: Frame) -> bool:
         return self.frame.capture is frame.capture and self.frame.number == frame.number
@@ -110,10 +112,11 @@ def show(request: Request, last: Shown | None, progress: Progress) -> Shown:
         request.capture.reference(request.number, progress)  # `frame.reference` would seek without progress.
     image = overlay.image if overlay else picture.image if view.name == CONSOLE else view.image(render_pass)
     image = unpack565(pack565(image, dither=True)) if request.options.dither and not overlay else image
-    outline = _corners(render_pass, selected)
     frame.counters  # noqa: B018 (cached here, so that the window's thread only reads them)
+    area = scope.area(render_pass) if isinstance(scope, FoundScope) else None
+    outline = _corners(render_pass, selected if area is None else selected[:0])
     return Shown(
-        request, frame, render_pass, selection, scope, primitive, picture, image, outline, overlay, faults(frame)
+        request, frame, render_pass, selection, scope, primitive, picture, image, outline, overlay, faults(frame), area
     )
 
 

@@ -28,6 +28,7 @@ REASON_COLORS = {
     "uncaptured": "#999999",
 }
 SERIES_COLORS = tuple(REASON_COLORS[name] for name in ("mode", "texture", "matrix", "capacity", "state", "explicit"))
+SEVERITY_COLORS = {"error": shared.FAULT_COLOR, "warning": "#e69f00", "advice": "#56b4e9"}
 NEUTRAL_COLOR = "#7f8ea3"
 BOOKMARK_COLOR = "#3d8bf2"
 SELECTION_COLOR = "#ffe94a"

@@ -85,10 +85,9 @@ class Toolbar(QToolBar):
                     control.setValue(model.number)
         if change & Change.OPTIONS:
             self.view.setCurrentIndex(list(VIEWS).index(model.options.view))
-        if change & Change.COUNTERS:
-            self.timeline.set_marks(
-                FAULT_COLOR, faulty_frames(model.shown.frame, model.counters) if model.shown else ()
-            )
+        if change & (Change.COUNTERS | Change.FINDINGS):
+            faulty = faulty_frames(model.shown.frame, model.counters) if model.shown else ()
+            self.timeline.set_marks(FAULT_COLOR, {*faulty, *model.survey.error_frames}, below=True)
         if change & (Change.NOTES | Change.THEME):
             self.timeline.set_marks(theme.BOOKMARK_COLOR, {*model.bookmarks, *model.notes})
         if change & (Change.CAPTURE | Change.THEME):

@@ -15,6 +15,7 @@ from dcinspect.core.progress import Progress
 from dcinspect.ui import dialogs, theme
 from dcinspect.ui.actions import ACTIONS, OTHER_KEYS
 from dcinspect.ui.document import Document
+from dcinspect.ui.edit_controls import EditBanner
 from dcinspect.ui.layout import Panes
 from dcinspect.ui.menus import Menus, key_text
 from dcinspect.ui.model import Change, ViewModel
@@ -29,6 +30,7 @@ from dcinspect.ui.widgets.report import Report, ReportView, Span
 from dcinspect.ui.worker import Lane, Worker
 
 SIZE = (1366, 768)
+_RECOVERED = "Notes, bookmarks and edits that were not saved last time are back."
 
 
 class Window(QMainWindow):
@@ -46,6 +48,7 @@ class Window(QMainWindow):
         self.toolbar: Toolbar = Toolbar(self.model, self.menus.actions)
         self.status = Status(self.model)
         self.notices = Notices()
+        self.edit_banner = EditBanner(self.model)
         self._may_close = self._closed = False
         self._arrange()
         self._connect()
@@ -62,6 +65,7 @@ class Window(QMainWindow):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.panes.center, 1)
+        column.addWidget(self.edit_banner)
         column.addWidget(self.notices)
         self.setCentralWidget(middle)
         if not self.restoreGeometry(self.model.settings.state("geometry")):
@@ -79,6 +83,7 @@ class Window(QMainWindow):
         self.document.changed.connect(self._show_document)
         self.document.opened.connect(self._greet)
         self.document.open_failed.connect(self.worker.refuse)
+        self.model.editor.said.connect(self.status.say)
         self.document.said.connect(self.status.say)
         self.watcher.reloaded.connect(self._note_reload)
         self.playback.toggled.connect(self.menus.update)
@@ -90,7 +95,7 @@ class Window(QMainWindow):
     @property
     def idle(self) -> bool:
         """Nothing is being computed, and every pane that shows is up to date."""
-        return self.worker.idle and self.panes.settled
+        return self.worker.idle and self.panes.settled and not self.model.survey.resting
 
     def choose_file(self) -> None:
         recent = self.model.settings.recent_files()
@@ -172,7 +177,7 @@ class Window(QMainWindow):
     def _greet(self, recovered: bool) -> None:
         self.playback.set_playing(False)
         self._note_reload("")
-        self.notices.post("notes", "Notes and bookmarks that were not saved last time are back." if recovered else "")
+        self.notices.post("notes", _RECOVERED if recovered else "")
         self.notices.post("example", about_example(self.document.source.path))
         self.notices.post("hint", "" if self.model.settings.text("hint") or self.model.selection else HINT)
 
@@ -227,6 +232,7 @@ class Window(QMainWindow):
         self.panes.stop()
         self.playback.set_playing(False)
         self.watcher.set_enabled(False)
+        self.model.survey.stop()
         self.worker.stop()
         self.status.timer.stop()
         self.model.settings.sync()

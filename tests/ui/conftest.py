@@ -14,6 +14,7 @@ from dcinspect.core import gl
 from dcinspect.core.trace.builder import TraceBuilder
 from dcinspect.core.trace.call_log_writer import write_call_log
 from dcinspect.core.trace.trace import Site, TraceInfo
+from dcinspect.ui import survey
 from dcinspect.ui.panes import fixes
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.source import Source
@@ -184,6 +185,7 @@ def new_user(qtbot, monkeypatch):
     users = []
     monkeypatch.setattr(Pane, "pause_ms", 20)
     monkeypatch.setattr(fixes, "_REST_MS", 20)
+    monkeypatch.setattr(survey, "_REST_MS", 20)
 
     def make():
         users.append(User(qtbot))

@@ -75,6 +75,10 @@ class FrameCost:
     def pvr_ms(self) -> float:
         return sum(each.render_ms for each in self.passes)
 
+    def tile_ms(self, render_pass: RenderPass) -> np.ndarray:
+        """By (row, column)."""
+        return self.passes[render_pass.index].tile_clocks * 1e3 / self.costs.pvr2.clock_hz
+
     def pixel_ms(self, render_pass: RenderPass) -> np.ndarray:
         """For each triangle, the time to shade one of its pixels."""
         costs = self.costs.pvr2
@@ -124,6 +128,16 @@ class FrameCost:
     @cached_property
     def by_flush_reason(self) -> list[Share]:
         return self._shares([*REASONS, NOT_BATCHED], flush_reasons(self.frame)[self._pieces[1]])
+
+    def triangles_from(self, place: str, render_pass: RenderPass) -> np.ndarray:
+        """The indices of a pass's triangles in a share of `by_call_site`."""
+        names, which = places_of(self.frame, render_pass.triangle_calls)
+        return np.flatnonzero(which == (names.index(place) if place in names else -1))
+
+    def triangles_flushed_by(self, reason: str, render_pass: RenderPass) -> np.ndarray:
+        """Likewise, of `by_flush_reason`."""
+        reasons = flush_reasons(self.frame)[render_pass.triangle_submissions]
+        return np.flatnonzero(reasons == [*REASONS, NOT_BATCHED].index(reason))
 
 
 def flush_reasons(frame: Frame) -> np.ndarray:

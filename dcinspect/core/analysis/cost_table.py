@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import tomllib
 from dataclasses import dataclass, field, fields, replace
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from dcinspect.core.errors import InputError
-from dcinspect.core.files import open_input
+from dcinspect.core.files import atomic_write, open_input
 from dcinspect.core.pvr2.timing import Coefficients, coefficient
 
 FRAME_MS = 1000 / 60
@@ -20,7 +21,7 @@ _FITTED = (
     "A guess, fitted to the one published figure: 15 to 20 microseconds for a four-vertex immediate submission,"
     " and about 3 ms saved by batching 200 sprites"
 )
-_GUESS, _OVERRIDDEN = "A guess", "Your costs file"
+_GUESS, OVERRIDDEN = "A guess", "Your costs file"
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Costs:
             values = getattr(self, section.name)
             for entry in fields(values):
                 value = getattr(values, entry.name)
-                source = entry.metadata["source"] if value == entry.default else _OVERRIDDEN
+                source = entry.metadata["source"] if value == entry.default else OVERRIDDEN
                 rows.append(CostRow(section.name, entry.name, value, entry.metadata["meaning"], source))
         return rows
 
@@ -69,7 +70,7 @@ class Costs:
         lines = ["# dcinspect's time estimates. Uncomment a line and change it to override that coefficient."]
         for section, name, value, meaning, source in self.rows():
             lines += [f"\n[{section}]"] * (f"\n[{section}]" not in lines)
-            lines += [f"## {meaning}. {source}.", f"{'# ' * (source != _OVERRIDDEN)}{name} = {value:g}"]
+            lines += [f"## {meaning}. {source}.", f"{'# ' * (source != OVERRIDDEN)}{name} = {value:g}"]
         return "\n".join(lines) + "\n"
 
 
@@ -92,6 +93,27 @@ def read_costs(path: Path) -> Costs:
         raise InputError(f"it is not TOML: {error}", path) from None
     except InputError as error:
         raise error.at(path) from None
+
+
+def override_cost(path: Path, section: str, name: str, value: float | None) -> None:
+    """Set a coefficient in a costs file, or with None take it out. The rest of the file stays, comments included."""
+    import tomlkit
+
+    if value is not None:
+        _overridden(Costs(), {section: {name: value}})
+    text = ""
+    if path.is_file():
+        read_costs(path)
+        text = path.read_bytes().decode("utf-8-sig")
+    document = tomlkit.parse(text)
+    if value is None:
+        document.get(section, {}).pop(name, None)
+    else:
+        document.setdefault(section, {})[name] = value
+    with contextlib.suppress(OSError):  # atomic_write says what is wrong.
+        path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_write(path) as file:
+        file.write(tomlkit.dumps(document).encode())
 
 
 def _overridden(costs: Costs, sections: dict[str, Any]) -> Costs:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from dcinspect.core.trace.call import Call
 from dcinspect.core.trace.table import CALLS
 
 if TYPE_CHECKING:
@@ -22,12 +23,11 @@ def places_of(frame: Frame, calls: np.ndarray) -> tuple[list[str], np.ndarray]:
     bare = np.where((sites == 0) & (helpers < 0), columns.column(columns.chunk.ops, calls, 0), 0)
     keys = (sites * (len(frame.capture.trace.strings) + 1) + helpers + 1) * len(CALLS) + bare
     _, first, which = np.unique(keys, return_index=True, return_inverse=True)
-    names, merged = np.unique([place_of(frame, call) for call in calls[first].tolist()], return_inverse=True)
+    names, merged = np.unique([place(frame.call(call)) for call in calls[first].tolist()], return_inverse=True)
     return names.tolist(), merged[which] if len(calls) else which
 
 
-def place_of(frame: Frame, number: int) -> str:
-    call = frame.call(number)
+def place(call: Call) -> str:
     what, source = call.helper or _BLOCKS.get(call.name.rstrip("23fiv"), call.name), call.source
     if source is None:
         return what

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, SupportsInt
 
 import numpy as np
 
-from dcinspect.core.annotations import Selection
+from dcinspect.core.annotations import Edit, Selection
 from dcinspect.core.counters import COUNTERS
+from dcinspect.core.frame.fragment import Fragment
 from dcinspect.core.frame.inferred_flushes import infer_flushes
 from dcinspect.core.frame.log_rows import Flush, FrameEvent, GlError, Submission
 from dcinspect.core.frame.primitive import Primitive
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from dcinspect.core.analysis.findings.finding import Finding
     from dcinspect.core.capture import Capture
     from dcinspect.core.frame.reference import ReferenceFrame
-    from dcinspect.core.pvr2.history import Fragment
 
 
 class Frame:
@@ -56,6 +56,11 @@ class Frame:
         if not len(table):
             table = infer_flushes(self.calls.chunk, self.log.submissions, self.first_call)
         return Rows(table, lambda index: Flush(self, index))
+
+    @property
+    def edits(self) -> list[Edit]:
+        """The capture's what-if edits of this frame."""
+        return [edit for edit in self.capture.annotations.edits if edit.frame == self.number]
 
     @cached_property
     def counters(self) -> dict[str, int]:
@@ -113,7 +118,7 @@ class Frame:
 
     def history(self, x: int, y: int) -> list[Fragment]:
         """Every fragment at a pixel of the screen, in the hardware's order, with its fate."""
-        return self.passes[-1].scene.history(x, y)
+        return self.passes[-1].history(x, y)
 
     def find(self, selection: Selection) -> Primitive | None:
         """The primitive that a selection names. If its call now makes fewer triangles, the last of them."""

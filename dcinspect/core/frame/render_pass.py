@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from dcinspect.core.frame.fragment import Fragment
 from dcinspect.core.frame.primitive import Header, Primitive, Vertex
 from dcinspect.core.frame.texture import Texture
 from dcinspect.core.pvr2 import header
@@ -100,6 +101,10 @@ class RenderPass:
             return None
         triangle = int((picture or self.picture).ids[int(y), int(x)])
         return Primitive(self, triangle) if triangle >= 0 else None
+
+    def history(self, x: int, y: int) -> list[Fragment]:
+        """The background and then every fragment at a pixel, in the hardware's order. Outside the picture, none."""
+        return [Fragment.of(self, step) for step in self.scene.history(x, y)]
 
     def vertex(self, record: int) -> Vertex:
         x, y, depth, u, v = self.ta[record, header.X : header.V + 1].view(np.float32).tolist()

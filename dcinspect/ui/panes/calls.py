@@ -11,6 +11,7 @@ from dcinspect.core.trace.arguments import enum_name
 from dcinspect.core.trace.callers import callers_of
 from dcinspect.core.trace.table import CALLS, Kind
 from dcinspect.ui import scopes, theme
+from dcinspect.ui.edit_controls import offer_edits
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.shown import Shown
@@ -136,6 +137,7 @@ class CallsPane(Pane):
         self.setFocusProxy(self.search)
         self.search.textChanged.connect(self._search_again)
         self.search.returnPressed.connect(self.outline.setFocus)
+        offer_edits(self.outline, model)
         self.outline.node_chosen.connect(self._choose)
 
     def refresh(self, shown: Shown, change: Change) -> None:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QScrollArea, QSpin
 from dcinspect.core.analysis.compare_switches import switch_effect
 from dcinspect.core.analysis.views import REFERENCE
 from dcinspect.core.capture import Capture
+from dcinspect.core.errors import InputError
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.progress import Progress
 from dcinspect.core.switches import SWITCHES, Group, Switch, Switches
@@ -37,11 +38,21 @@ _KIB = 1024
 _RAM_KIB = 32 * 1024
 
 
+def _time_changes(frame: Frame, flipped: Frame) -> list[str]:
+    try:
+        changes = {"SH4": flipped.cost.sh4_ms - frame.cost.sh4_ms, "PowerVR2": flipped.cost.pvr_ms - frame.cost.pvr_ms}
+    except InputError:
+        return ["no estimate (see Cost)"]
+    texts = (f"{chip} {change:+,.2f}\xa0ms (est.)" for chip, change in changes.items() if round(change, 2))
+    return [text.replace("-", "\N{MINUS SIGN}") for text in texts]
+
+
 def describe_effect(frame: Frame, flipped: Frame) -> str:
     parts = []
     for name, noun in _COUNTED.items():
         if change := flipped.counters[name] - frame.counters[name]:
             parts.append(f"{signed(change)} {noun}{'' if abs(change) == 1 else 's'}")
+    parts += _time_changes(frame, flipped)
     one, other = frame.passes[-1].image, flipped.passes[-1].image
     differs = one != other
     if pixels := int(np.count_nonzero(differs[..., 0] | differs[..., 1] | differs[..., 2])):

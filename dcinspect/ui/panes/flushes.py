@@ -12,6 +12,7 @@ from dcinspect.core.frame.primitive import Primitive
 from dcinspect.core.rlgl.reasons import REASONS
 from dcinspect.core.trace.table import CALLS
 from dcinspect.ui import scopes, theme
+from dcinspect.ui.edit_controls import offer_edits
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.shown import Shown
@@ -108,6 +109,7 @@ class FlushesPane(Pane):
         for kind in _KINDS:
             table = Table(kind.__name__, kind.columns)
             table.chosen.connect(self._choose)
+            offer_edits(table, model)
             self._tables.addWidget(table)
         self.add_bar(self.kind, self.summary).setStretch(1, 1)
         self.body.addWidget(self.chart)

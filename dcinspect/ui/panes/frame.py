@@ -10,6 +10,7 @@ from dcinspect.core.analysis.views import REFERENCE
 from dcinspect.core.pvr2.header import LIST_NAMES
 from dcinspect.core.pvr2.scene import Picture
 from dcinspect.ui import theme
+from dcinspect.ui.edit_controls import offer_edits_on_picture
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.shown import Shown, pass_name
@@ -59,6 +60,7 @@ class FramePane(Pane):
         self.setFocusProxy(self.view)
         self.passes.activated.connect(model.set_pass)
         self.view.picked.connect(model.pick)
+        offer_edits_on_picture(self.view, model)
         self.view.hovered.connect(self._hover)
         self.view.zoomed.connect(lambda: self.zoom.setText(f"{self.view.zoom:.0%}"))
 
@@ -70,6 +72,7 @@ class FramePane(Pane):
         self.legend.set_overlay(shown.overlay)
         self.options["dither"].setEnabled(shown.overlay is None)
         self.view.set_marks(self.model.pixel, shown.outline if options.outline else None)
+        self.view.set_area(shown.area if options.outline else None)
         self.passes.set_items([pass_name(each) for each in shown.frame.passes], shown.render_pass.index)
         for number, button in self.lists.items():
             button.setChecked(number in options.lists)

@@ -11,6 +11,7 @@ from dcinspect.core.frame.primitive import Primitive
 from dcinspect.core.frame.render_pass import RenderPass
 from dcinspect.core.pvr2 import header
 from dcinspect.ui import scopes, theme
+from dcinspect.ui.edit_controls import offer_edits
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.panes.frame import LIST_WORDS
@@ -125,6 +126,7 @@ class ListsPane(Pane):
         self.listing: Listing | None = None
         self.outline = Outline("Lists", _COLUMNS)
         self.body.addWidget(self.outline)
+        offer_edits(self.outline, model)
         self.outline.node_chosen.connect(self._choose)
 
     def refresh(self, shown: Shown, change: Change) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from PySide6.QtGui import QCursor
+
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.frame.log_rows import Flush
 from dcinspect.core.frame.primitive import Header, Primitive
@@ -9,6 +11,8 @@ from dcinspect.core.pvr2.header import BY_NAME, WORD_NAMES
 from dcinspect.core.trace import op
 from dcinspect.core.trace.call import Call
 from dcinspect.ui import theme
+from dcinspect.ui.edit_controls import field_menu
+from dcinspect.ui.editor import edits_of_selection
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.shown import Shown, pass_name
@@ -26,12 +30,15 @@ class PrimitivePane(Pane):
         super().__init__(model)
         self.view = ReportView("Primitive")
         self.body.addWidget(self.view)
-        self.view.followed.connect(self._go_to_call)
+        self.view.followed.connect(self._follow_link)
 
     def refresh(self, shown: Shown, change: Change) -> None:
         selection, primitive, frame = shown.selection, shown.primitive, shown.frame
         if primitive is not None:
-            self.ask(lambda progress: _describe(primitive), self.view.set_report)
+            self.ask(lambda progress: _describe(primitive, _edited(shown)), self.view.set_report)
+        elif any(edit.action == "hide" for edit in edits_of_selection(shown)):
+            self.drop_asked()
+            self.say("An edit hides the selection.\n\nPress H to show it again.")
         elif selection is not None and 0 <= selection.call < len(frame.calls):
             self.ask(lambda progress: _describe_call(frame, frame.calls[selection.call]), self.view.set_report)
         elif shown.request.selection is not None:
@@ -41,10 +48,18 @@ class PrimitivePane(Pane):
         else:
             self.say("Nothing is selected.\n\nClick the picture or a row, or press Down to step through the draws.")
 
-    def _go_to_call(self, link: str) -> None:
-        if self.model.shown is not None and (call := int(link) - self.model.shown.frame.first_call) >= 0:
-            self.model.select_calls(call, call)
-            self.model.pane_wanted.emit("Calls")
+    def _follow_link(self, link: str) -> None:
+        """A link is a call's number, or the name of a header field to edit."""
+        shown = self.model.shown
+        if link not in BY_NAME:
+            self.model.show_call(int(link))
+        elif shown and shown.primitive and shown.primitive.header:
+            menu = field_menu(self, self.model, link, shown.primitive.header.value(link), link in _edited(shown))
+            menu.popup(QCursor.pos() if self.view.underMouse() else self.mapToGlobal(self.rect().center()))
+
+
+def _edited(shown: Shown) -> set[str]:
+    return {edit.field for edit in edits_of_selection(shown)}
 
 
 def call_text(call: Call, frame: Frame) -> list[str | Span]:
@@ -62,14 +77,14 @@ def flush_text(flush: Flush) -> list[str | Span]:
     return [reason] if flush.detail == flush.call.name else [reason, f": {flush.detail.removeprefix('texture ')}"]
 
 
-def _describe(primitive: Primitive) -> Report:
+def _describe(primitive: Primitive, edited: set[str]) -> Report:
     report, frame, flush = Report(), primitive.render_pass.frame, primitive.flush
     report.facts(_facts(primitive))
     _add_source(report, "Drawn at", primitive.call)
     if flush is not None:
         _add_source(report, "Flushed at", flush.call)
     if primitive.header is not None:
-        _add_header(report, primitive.header)
+        _add_header(report, primitive.header, edited)
     _add_vertices(report, primitive)
     if texture := primitive.texture:
         report.heading(f"Texture {texture.id}")
@@ -138,9 +153,9 @@ def _add_source(report: Report, title: str, call: Call) -> None:
         report.code(zip(numbers, (text[indent:] for text in texts), strict=True), site.line)
 
 
-def _add_header(report: Report, header: Header) -> None:
+def _add_header(report: Report, header: Header, edited: set[str]) -> None:
     fields, previous = header.fields, header.previous
-    report.heading("Header")
+    report.heading(["Header ", Span("(click a value to edit it)", dim=True)])
     if previous is not None:
         changed = ", ".join(field.name for field in fields if field.changed)
         report.paragraph(Span(f"● Changed: {changed}" if changed else "The same as the one before it.", warning=True))
@@ -151,8 +166,9 @@ def _add_header(report: Report, header: Header) -> None:
             part = BY_NAME[field.name]
             tip = f"{field.meaning}\nBits {part.shift + part.width - 1} to {part.shift}: 0x{field.value:X}"
             was = [Span(f" ● was {previous[field.name]}", warning=True)] if previous and field.changed else []
-            text: str | Span = Span(field.text, bold=True) if field.changed else field.text
-            rows.append([Span(f"\xa0\xa0{field.name}", tip=tip), [text, *was]])
+            remark = [Span(" edited", bold=True, warning=True)] if field.name in edited else was
+            text = Span(field.text, bold=field.changed, link=field.name)
+            rows.append([Span(f"\xa0\xa0{field.name}", tip=tip), [text, *remark]])
     report.table(rows)
 
 

@@ -22,12 +22,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
+from dcinspect.core.analysis.colors import rgb
 from dcinspect.ui import theme
 
 ZOOMS = (0.125, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 _GRID_ZOOM = 8
 _WHEEL_NOTCH = 120
 _FAR = 1e6
+_AREA_DIMMING = 130
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
@@ -82,6 +84,7 @@ class ImageView(QWidget):
         self.grid = True
         self.marked: tuple[int, int] | None = None
         self._triangles: list[QPolygonF] = []
+        self._area = QImage()
         self._pressed_at: QPointF | None = None
         self._dragging = False
         self._wheel = 0
@@ -107,6 +110,11 @@ class ImageView(QWidget):
         if triangles is not None:
             drawable = triangles[(np.abs(triangles) < _FAR).all(axis=(1, 2))].tolist()
             self._triangles = [QPolygonF([QPointF(x, y) for x, y in corners]) for corners in drawable]
+        self.update()
+
+    def set_area(self, mask: np.ndarray | None) -> None:
+        """Outline a mask of the picture's pixels, and dim the others."""
+        self._area = QImage() if mask is None else to_qimage(_area_overlay(mask))
         self.update()
 
     @property
@@ -161,6 +169,7 @@ class ImageView(QWidget):
             scale = self.zoom * self.devicePixelRatioF()
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale < 2 and scale != 1)
             painter.drawImage(area, self.image)
+            painter.drawImage(area, self._area)
             if self.grid and self.zoom >= _GRID_ZOOM:
                 self._draw_grid(painter, area.intersected(QRectF(self.rect())), area.topLeft())
             painter.setTransform(to_view)
@@ -246,3 +255,12 @@ def _draw_edged(painter: QPainter, shape: QPolygonF, color: str) -> None:
         pen.setCosmetic(True)
         painter.setPen(pen)
         painter.drawPolygon(shape)
+
+
+def _area_overlay(mask: np.ndarray) -> np.ndarray:
+    """The outline lies outside the mask, so that the pixels in question keep their colours."""
+    padded = np.pad(mask, 1)
+    across = padded[:, :-2] | padded[:, 1:-1] | padded[:, 2:]
+    near = across[:-2] | across[1:-1] | across[2:]
+    inks = np.array([(0, 0, 0, _AREA_DIMMING), (*rgb(theme.SELECTION_COLOR), 255), (0, 0, 0, 0)], np.uint8)
+    return inks.take(near.astype(np.uint8) + mask, axis=0)

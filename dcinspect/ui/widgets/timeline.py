@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QSlider, QStyle
 class Timeline(QSlider):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self._marks: dict[str, list[int]] = {}
+        self._marks: dict[tuple[str, bool], list[int]] = {}
         self.setAccessibleName("Frame scrubber")
         self.setMinimumSize(80, 26)
 
-    def set_marks(self, color: str, frames: Iterable[int]) -> None:
+    def set_marks(self, color: str, frames: Iterable[int], *, below: bool = False) -> None:
         """Replace the marks of one colour."""
-        self._marks[color] = list(frames)
+        self._marks[color, below] = list(frames)
         self.update()
 
     def _groove(self) -> tuple[int, int]:
@@ -37,7 +37,7 @@ class Timeline(QSlider):
         super().paintEvent(event)
         left, span = self._groove()
         with QPainter(self) as painter:
-            for color, frames in self._marks.items():
+            for (color, below), frames in self._marks.items():
                 places = {frame * span // max(self.maximum(), 1) for frame in frames if frame <= self.maximum()}
                 for place in places:
-                    painter.fillRect(QRect(left + place - 1, 0, 3, 6), QColor(color))
+                    painter.fillRect(QRect(left + place - 1, self.height() - 6 if below else 0, 3, 6), QColor(color))

@@ -8,7 +8,7 @@ import numpy as np
 
 from dcinspect.core.analysis.findings.evidence import differing, events_of
 from dcinspect.core.analysis.findings.finding import ERROR, Fault, rule
-from dcinspect.core.analysis.places import place_of
+from dcinspect.core.analysis.places import place
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.gldc.events import Event
 from dcinspect.core.words import plural
@@ -43,7 +43,8 @@ def batch_wrong_texture(frame: Frame) -> Iterator[Fault]:
             if (triangles & shows).any():
                 got = _texture_words(table["bound_texture"][submission])
                 yield Fault(
-                    f"{place_of(frame, call)} asks for {_texture_words(wanted)}, and the batcher draws it with {got}.",
+                    f"{place(frame.call(call))} asks for {_texture_words(wanted)},"
+                    f" and the batcher draws it with {got}.",
                     "Call rlDrawRenderBatchActive() before it, and rlSetTexture again after any direct bind.",
                     [call],
                     triangles={render_pass.index: np.flatnonzero(triangles)},
@@ -66,7 +67,7 @@ def batch_wrong_state(frame: Frame) -> Iterator[Fault]:
         first = table["first_call"][submission]
         yield Fault(
             f"{frame.call(call).name} does not flush, so it also applies to what"
-            f" {place_of(frame, first)} drew before it.",
+            f" {place(frame.call(first))} drew before it.",
             _FLUSH_FIRST,
             [call, first],
             [submission],
@@ -78,7 +79,7 @@ def batch_wrong_state(frame: Frame) -> Iterator[Fault]:
             if all(table[column][waiting] == table[column][direct] for column in ("list", "render_pass")):
                 first = table["first_call"][waiting]
                 yield Fault(
-                    f"{frame.call(call).name} does not flush, so it is drawn ahead of {place_of(frame, first)}, which"
+                    f"{frame.call(call).name} does not flush, so it is drawn ahead of {place(frame.call(first))}, which"
                     " came first.",
                     "Call rlDrawRenderBatchActive() before drawing through GL directly.",
                     [call, first],

@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dcinspect.core.analysis.places import place
 from dcinspect.core.frame.rows import Rows
 from dcinspect.core.trace.call import Call
 
@@ -83,6 +84,7 @@ class Finding:
         numbers = _joined(fault.calls for fault in faults)
         numbers = numbers[numbers >= 0]
         self.calls: Rows[Call] = Rows(numbers, lambda index: frame.call(numbers[index]))
+        self.place = place(self.calls[0]) if self.calls else ""
 
     def triangles(self, render_pass: RenderPass) -> np.ndarray:
         """The indices of a pass's triangles that are involved."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from dcinspect.core.analysis.findings.evidence import events_of, pass_words
 from dcinspect.core.analysis.findings.finding import ERROR, Fault, rule
-from dcinspect.core.analysis.places import place_of
+from dcinspect.core.analysis.places import place
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.gldc.events import FIRST_HARMLESS, Event
 from dcinspect.core.pvr2.registers import HEIGHT, PARAMETER_BYTES, TILE, WIDTH
@@ -31,7 +31,8 @@ def vertex_buffer_overflow(frame: Frame) -> Iterator[Fault]:
         call = int(render_pass.record_call[min(first, len(render_pass.ta) - 1)])
         yield Fault(
             f"{pass_words(render_pass).capitalize()} needs {usage.parameter_bytes:,} bytes of a vertex buffer of"
-            f" {PARAMETER_BYTES:,}. {place_of(frame, call)} crosses the limit, and the {plural(len(lost), 'triangle')}"
+            f" {PARAMETER_BYTES:,}. {place(frame.call(call))} crosses the limit,"
+            f" and the {plural(len(lost), 'triangle')}"
             " from there on are lost.",
             "Send fewer triangles, or longer strips: a lone textured triangle takes 84 bytes, and six in a strip 204.",
             [call],

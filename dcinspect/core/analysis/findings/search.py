@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from dcinspect.core.analysis.findings import batcher, fog, lists, memory, meshes, speed, state, stream, textures, waste
 from dcinspect.core.analysis.findings.finding import ERROR, RULES, SEVERITIES, WARNING, Fault, Finding
-from dcinspect.core.analysis.places import place_of
 from dcinspect.core.progress import Progress, no_progress
 
 if TYPE_CHECKING:
@@ -36,6 +35,10 @@ def find(frame: Frame, severities: Collection[str] = SEVERITIES) -> list[Finding
     return sorted(findings, key=lambda finding: (SEVERITIES.index(finding.severity), -(finding.saving_ms or 0)))
 
 
+def advice_sample(frames: range) -> range:
+    return frames[:: -(-len(frames) // ADVICE_FRAMES)]
+
+
 @dataclass
 class Recurring:
     """One code at one place, in whichever frames have it. The text is that of its first frame, or its costliest."""
@@ -49,7 +52,7 @@ class Recurring:
     saving_ms: float | None
     example: int
     """The frame that the text is from."""
-    frames: list[int] = field(default_factory=list)
+    frames: list[int]
 
 
 class TraceFindings:
@@ -60,18 +63,22 @@ class TraceFindings:
 
     def add(self, findings: Iterable[Finding]) -> None:
         for each in findings:
-            number = each.frame.number
-            place = place_of(each.frame, each.calls[0].index) if each.calls else ""
-            if len(self._found) >= MOST_OVER_TRACE and (each.code, place) not in self._found:
-                place = "other places"
-            entry = Recurring(
-                each.code, each.severity, place, each.message, each.advice, each.fix, each.saving_ms, number
-            )
-            known = self._found.setdefault((each.code, place), entry)
-            if (each.saving_ms or 0) > (known.saving_ms or 0):
-                entry.frames, self._found[each.code, place] = known.frames, entry
-            if known.frames[-1:] != [number]:
-                known.frames.append(number)
+            text, number = (each.place, each.message, each.advice), each.frame.number
+            self._join(Recurring(each.code, each.severity, *text, each.fix, each.saving_ms, number, [number]))
+
+    def merge(self, later: TraceFindings) -> None:
+        """Take over what was found in later frames."""
+        for entry in later._found.values():
+            self._join(entry)
+
+    def _join(self, entry: Recurring) -> None:
+        if len(self._found) >= MOST_OVER_TRACE and (entry.code, entry.place) not in self._found:
+            entry.place = "other places"
+        known = self._found.setdefault((entry.code, entry.place), entry)
+        if known is not entry:
+            known.frames += entry.frames[known.frames[-1] == entry.frames[0] :]
+            if (entry.saving_ms or 0) > (known.saving_ms or 0):
+                entry.frames, self._found[entry.code, entry.place] = known.frames, entry
 
     def scan(
         self,
@@ -88,7 +95,7 @@ class TraceFindings:
 
     def survey(self, capture: Capture, frames: range, progress: Progress = no_progress) -> range:
         """Add the errors and warnings of all `frames`, and the advice of an even sample of them, which it returns."""
-        sample = frames[:: -(-len(frames) // ADVICE_FRAMES)]
+        sample = advice_sample(frames)
         for done, number in enumerate(frames):
             progress(done, len(frames))
             self.add(find(capture[number], SEVERITIES if number in sample else (ERROR, WARNING)))

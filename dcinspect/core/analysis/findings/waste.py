@@ -14,7 +14,7 @@ from dcinspect.core.analysis.findings.evidence import (
     mesh_strips,
 )
 from dcinspect.core.analysis.findings.finding import ADVICE, Fault, rule
-from dcinspect.core.analysis.places import place_of, places_of
+from dcinspect.core.analysis.places import place, places_of
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.frame.render_pass import RenderPass
 from dcinspect.core.gldc.events import Event
@@ -152,7 +152,7 @@ def _hidden_by(frame: Frame, render_pass: RenderPass, submission: int) -> str:
         if fragment.triangle == largest:
             other = render_pass.picture.ids[y, x] if fragment.fate is Outcome.DRAWN else fragment.covered_by
             if other is not None and other >= 0:
-                return f", behind {place_of(frame, render_pass.triangle_calls[other])}"
+                return f", behind {place(frame.call(render_pass.triangle_calls[other]))}"
     return ""
 
 

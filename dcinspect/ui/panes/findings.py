@@ -1,0 +1,207 @@
+"""The Findings pane: what is wrong or slow in this frame or over the trace, where it shows, and what to try."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QSplitter
+
+from dcinspect.core.analysis.findings.finding import SEVERITIES, Finding
+from dcinspect.core.analysis.findings.search import ADVICE_FRAMES, Recurring
+from dcinspect.core.annotations import Selection
+from dcinspect.core.frame.frame import Frame
+from dcinspect.core.frame.primitive import Primitive
+from dcinspect.core.words import frame_spans, milliseconds
+from dcinspect.ui import theme
+from dcinspect.ui.model import Change, ViewModel
+from dcinspect.ui.panes.base import Pane
+from dcinspect.ui.panes.primitive import call_text
+from dcinspect.ui.scopes import FoundScope
+from dcinspect.ui.shown import Shown
+from dcinspect.ui.survey import Survey
+from dcinspect.ui.text import count_of, plain_label, tooltip
+from dcinspect.ui.widgets.controls import Chooser, tool_button
+from dcinspect.ui.widgets.report import Report, ReportView, Span
+from dcinspect.ui.widgets.table import Cell, Column, Row, Table
+
+THIS_FRAME, WHOLE_TRACE = range(2)
+_COLUMNS = (
+    Column("Severity", 9),
+    Column("Finding"),
+    Column("Frames", 6, True, "How many frames have it"),
+    Column("Saves (est.)", 8, True, "The estimated time that following the advice would save in a frame"),
+)
+_FRAMES_COLUMN = 2
+_MOST_CALLS = 4
+_NOUNS = (("error", ""), ("warning", ""), ("piece of advice", "pieces of advice"))
+Found = Finding | Recurring
+
+
+class FindingsPane(Pane):
+    watches = Change.FRAME | Change.FINDINGS | Change.THEME
+
+    def __init__(self, model: ViewModel) -> None:
+        super().__init__(model)
+        self.listed: Sequence[Found] = ()
+        self._frame: Frame | None = None
+        """The frame that `_here` is of."""
+        self._here: list[Finding] = []
+        self._wanted: Recurring | None = None
+        """To be selected once its frame is shown."""
+        survey = model.survey
+        self.reach = Chooser("Reach", "Whose findings to list.", ("This frame", "Whole trace"))
+        self.summary = plain_label(dim=True, shrink=True)
+        tip = f"Warnings are sought in every frame, and advice in up to {ADVICE_FRAMES}. It renders many of them."
+        self.more = tool_button("Find warnings and advice", tip, survey.search_all)
+        self.stop = tool_button("Stop", "Stop the search of the trace, or go on with it.", self._stop_or_resume)
+        self.fix = tool_button("Try the fix", "", self._try_fix)
+        for button in (self.more, self.stop, self.fix):
+            button.setAutoRaise(False)
+        self.table, self.details = Table("Findings", _COLUMNS), ReportView("The finding")
+        self._lay_out()
+        self.reach.activated.connect(self._list)
+        self.table.chosen.connect(self._choose)
+        self.details.followed.connect(lambda link: model.show_call(int(link)))
+
+    def _lay_out(self) -> None:
+        self.add_bar(self.reach, self.summary, self.stop, self.more, self.fix).setStretch(1, 1)
+        splitter = QSplitter(childrenCollapsible=False)
+        splitter.addWidget(self.table)
+        splitter.addWidget(self.details)
+        splitter.setSizes([5400, 4600])
+        self.body.addWidget(splitter, 1)
+        self.setFocusProxy(self.table)
+
+    @property
+    def current(self) -> Found | None:
+        row = self.table.currentIndex().row()
+        return self.listed[row] if 0 <= row < len(self.listed) else None
+
+    def refresh(self, shown: Shown, change: Change) -> None:
+        if change & Change.FRAME:
+            frame = shown.frame
+            self.ask(lambda progress: frame.findings, lambda found: self._take(frame, found))
+        if change & Change.THEME or self.reach.currentIndex() == WHOLE_TRACE:
+            self._list()
+        else:
+            self._summarize()
+
+    def _take(self, frame: Frame, found: list[Finding]) -> None:
+        self._frame, self._here = frame, found
+        self._select_wanted()
+        self._list()
+
+    def _list(self) -> None:
+        """The cursor stays on a finding of the same code, so that one can be watched from frame to frame."""
+        old, over_trace = self.current, self.reach.currentIndex() == WHOLE_TRACE
+        listed: Sequence[Found] = self.model.survey.listed() if over_trace else self._here
+        self.listed = listed
+        self.table.setColumnHidden(_FRAMES_COLUMN, not over_trace)
+        self.table.set_rows(len(listed), lambda row: _row(listed[row]))
+        alike = (row for row, each in enumerate(listed) if old and (each.code, each.place) == (old.code, old.place))
+        rows = sorted(alike, key=lambda row: old is None or listed[row].message != old.message)
+        position = self.table.verticalScrollBar().value()
+        self.table.move_to(rows[0] if rows else None)
+        self.table.verticalScrollBar().setValue(position)
+        self._summarize()
+        self._describe()
+
+    def _summarize(self) -> None:
+        survey, over_trace = self.model.survey, self.reach.currentIndex() == WHOLE_TRACE
+        counts = [sum(each.severity == severity for each in self.listed) for severity in SEVERITIES]
+        found = ", ".join(count_of(count, *nouns) for count, nouns in zip(counts, _NOUNS, strict=True) if count)
+        text = f"{found}. " * bool(found) + _progress(survey)
+        self.summary.setText(f" {text}")
+        self.summary.setToolTip(tooltip(text))
+        self.stop.setVisible(survey.unfinished is not None)
+        self.stop.setText("Go on" if survey.stopped else "Stop")
+        self.more.setVisible(over_trace and not survey.others.wanted)
+
+    def _describe(self) -> None:
+        found, report = self.current, Report()
+        if found is not None:
+            _add_finding(report, found)
+        elif self.listed:
+            report.paragraph(Span("Click a finding to see its calls and its pixels, and what to change.", dim=True))
+        elif self.reach.currentIndex() == THIS_FRAME and self._frame is not None:
+            report.paragraph(Span(f"No rule finds anything in frame {self._frame.number}.", dim=True))
+        self.details.set_report(report)
+        self.fix.setEnabled(bool(found and found.fix))
+        words = f"Turn {_fix_words(found)}, and compare." if found and found.fix else "No switch tries this advice."
+        self.fix.setToolTip(tooltip(words))
+
+    def _stop_or_resume(self) -> None:
+        survey = self.model.survey
+        (survey.resume if survey.stopped else survey.stop)()
+
+    def _choose(self, row: int) -> None:
+        found = self.listed[row]
+        self._describe()
+        if isinstance(found, Finding):
+            self._select(found)
+        else:
+            self._wanted = found
+            self.model.go_to(found.example)
+            self._select_wanted()
+
+    def _select_wanted(self) -> None:
+        wanted, frame = self._wanted, self._frame
+        if wanted is not None and frame is not None and frame.number == self.model.number:
+            self._wanted = None
+            same = (each for each in self._here if (each.code, each.message) == (wanted.code, wanted.message))
+            if frame.number == wanted.example and (finding := next(same, None)):
+                self._select(finding)
+
+    def _select(self, finding: Finding) -> None:
+        if self.shown_with(finding.frame):
+            scope = FoundScope(finding.frame, finding.triangles, finding.pixels)
+            self.model.select(lambda frame: _first_of(finding), scope, by=self)
+
+    def _try_fix(self) -> None:
+        """Compare's A keeps the switches as they were, and its B follows the window."""
+        found, capture = self.current, self.model.capture
+        if found is not None and capture is not None:
+            if isinstance(found, Recurring):
+                self.model.go_to(found.example)
+            self.model.set_switches(capture.switches.with_fixes(found.fix))
+            self.model.compare_switches(capture.switches, None)
+
+
+def _first_of(finding: Finding) -> Primitive | Selection | None:
+    calls = finding.calls.table - finding.frame.first_call
+    return finding.primitive or next((Selection(call) for call in calls.tolist() if call >= 0), None)
+
+
+def _progress(survey: Survey) -> str:
+    search, total = survey.unfinished, survey.frame_count
+    if search is not None:
+        sought = "errors" if search is survey.errors else "warnings and advice"
+        why = f": {survey.problem}" if survey.problem else ""
+        where = f"frame {search.reached:,} of {total:,}"
+        return f"The search for {sought} stopped at {where}{why}" if survey.stopped else f"Seeking {sought}: {where}"
+    frames = survey.error_frames
+    return f"The trace has errors in {frame_spans(frames)}." if frames else "No frame of the trace has an error."
+
+
+def _row(found: Found) -> Row:
+    saving = "" if found.saving_ms is None else milliseconds(found.saving_ms)
+    text = Cell(f"{found.code}: {found.place}" if found.place else found.code, tip=found.message)
+    frames = Cell(f"{len(found.frames):,}", tip=frame_spans(found.frames)) if isinstance(found, Recurring) else ""
+    return Cell(found.severity, theme.SEVERITY_COLORS[found.severity]), text, frames, saving
+
+
+def _fix_words(found: Found) -> str:
+    return " and ".join(f"{name} {'on' if on else 'off'}" for name, on in found.fix.items())
+
+
+def _add_finding(report: Report, found: Found) -> None:
+    report.paragraph(Span(found.message, bold=True))
+    report.paragraph([found.advice, Span(f" To try it, turn {_fix_words(found)}." * bool(found.fix), dim=True)])
+    if isinstance(found, Recurring):
+        report.paragraph(Span(f"In {frame_spans(found.frames)}. The text is of frame {found.example}.", dim=True))
+    elif found.calls:
+        text: list[str | Span] = [Span("Calls: ", dim=True)]
+        for call in found.calls[:_MOST_CALLS]:
+            text += [*call_text(call, found.frame), ", "]
+        rest = len(found.calls) - _MOST_CALLS
+        report.paragraph([*text[:-1], Span(f" and {rest:,} more" * (rest > 0), dim=True)])
