@@ -74,3 +74,19 @@ def test_a_raylib_that_is_optimised_into_the_game_says_so_and_still_opens(worksh
     capture = dcinspect.open(done.path)
     square = capture[1].pick(120, 120)
     assert square.call.helper == "DrawRectangle" or "-fno-lto" in done.said
+    assert any("-fno-lto" in note for note in capture.trace.info.notes)
+
+
+def test_a_raylib_that_is_partly_bypassed_says_so(workshop, run):
+    objects = [workshop.compile(name, "-O2 -flto -DBATCHER") for name in ("raylib_game.c", "toy_core.c")]
+    objects += [workshop.compile(name) for name in ("toy_shapes.c", "dctrace.c", "stub_gl.c")]
+    done = run(workshop.link(*objects, "-O2", "-flto"))
+    assert "-fno-lto" in done.said and any("-fno-lto" in note for note in done.trace().info.notes)
+
+
+def test_optimising_only_the_game_records_everything_with_no_warning(workshop, run, frames_of):
+    objects = [workshop.compile(name, "-O2 -flto") for name in ("raylib_game.c", "dctrace.c")]
+    objects += [workshop.compile(name) for name in ("toy_core.c", "toy_shapes.c", "stub_gl.c")]
+    done = run(workshop.link(*objects, "-O2", "-flto"))
+    assert "-fno-lto" not in done.said + "".join(done.trace().info.notes)
+    assert frames_of(done.trace()) == frames_of(run(build(workshop), file="plain.dctrace").trace())

@@ -37,6 +37,7 @@ _RESULTS = {"gluBuild2DMipmaps": "int"}
 
 # What a wrapper does whether or not its call is recorded.
 _ALWAYS = {
+    "BeginDrawing": "drawing_begun = 1;",
     "glBegin": "gl_begins++;",
     "glEnableClientState": "enable_array(array, 1);",
     "glDisableClientState": "enable_array(array, 0);",
@@ -144,7 +145,7 @@ def wrappers(written: Collection[str]) -> Iterator[str]:
     for function in _parse(signatures.RAYLIB):
         yield _labelling(function, "IN_RAYLIB")
     for function in _parse(signatures.RCORE):
-        yield _labelling(function, "IN_RCORE")
+        yield _labelling(function, "IN_RCORE", [_ALWAYS[function.name]] if function.name in _ALWAYS else [])
     for function in _parse(signatures.RCORE_FLUSHING):
         yield _labelling(function, "IN_RCORE", ["record_hidden(OP_rlDrawRenderBatchActive, NULL);"])
     for function in _parse(signatures.MESH_MAKERS):

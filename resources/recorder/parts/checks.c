@@ -5,7 +5,8 @@
 
 OPTIONAL(rlGetVersion, int rlGetVersion(void));
 
-static uint32_t gl_begins; /* Recorded or not. */
+static uint32_t gl_begins;             /* Recorded or not. */
+static int window_seen, drawing_begun; /* InitWindow and BeginDrawing have reached their wrappers. */
 
 /* Stock rlgl answers rlBegin with glBegin, and the fork's batcher keeps quads and triangles to itself. */
 static void detect_batcher(unsigned mode, uint32_t gl_begins_before)
@@ -44,6 +45,9 @@ static void check_first_frame(void)
     } else if (LINKED(rlGetVersion) != NULL && !raylib_seen) {
         say("raylib is linked, but only GL calls reach the recorder. If the program uses raylib, link with -fno-lto");
         put_fact("raylib_unseen=1");
+    } else if (raylib_seen && (raylib_bypassed || !window_seen || (scope == IN_GAME && !drawing_begun))) {
+        say("some of raylib's calls seem to bypass the recorder, so the trace may be wrong. Link with -fno-lto");
+        put_fact("bypassed=1");
     }
 }
 

@@ -8,9 +8,10 @@ typedef enum { IN_GAME, IN_RAYLIB, IN_RCORE } Scope;
 
 static Scope scope;         /* Whose code is making calls. */
 static int call_depth;      /* Recorded calls under way. What they call in turn is not recorded. */
-static int raylib_seen;     /* A raylib function has reached its wrapper. */
-static int gl_seen;         /* A call has, besides GLdc's own. */
 static uint64_t calls_seen; /* Apart from markers. */
+static int gl_seen;         /* A call has reached its wrapper, besides GLdc's own. */
+static int raylib_seen;     /* A raylib function has. */
+static int raylib_bypassed; /* raylib has drawn with GL calls that no rl* wrapper stands for. */
 
 static void describe_gldc(void);
 
@@ -40,6 +41,7 @@ static void announce_gl(Op first)
 static void record(Op op, const uint32_t *words)
 {
     if (scope == IN_RCORE && is_batchers(op, words)) return;
+    if (scope == IN_RAYLIB && (op == OP_glBegin || op == OP_glEnd || op == OP_glDrawArrays)) raylib_bypassed = 1;
     if (scope != IN_GAME) op = lift(op, words);
     if (OPS[op].role != MARKER) {
         if (calls_seen++ == 0) announce_gl(op);

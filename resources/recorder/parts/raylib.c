@@ -86,7 +86,7 @@ WRAPPER(void, InitWindow, (int width, int height, const char *title))
     put_fact("raylib=%s", LINKED(dcMeshHasStripData) != NULL ? "fork" : "stock");
     put_fact("window=%dx%d", width, height);
     uint64_t calls_before = calls_seen;
-    loading_default_font = 1;
+    window_seen = loading_default_font = 1;
     REAL(InitWindow)(width, height, title);
     loading_default_font = 0;
     check_raylib_reaches_us(calls_before);

@@ -11,6 +11,7 @@ _RAYLIB_PATCHES = ("batcher", "deferred_unbind", "mipmaps", "dcmesh", "opaque_ro
 _MISALIGNED_SHOWN = 4
 _NOTES = {
     "skipped_pass": "The program rendered to a texture before these frames, and what it drew there is not recorded.",
+    "bypassed": "Link-time optimisation may have hidden calls, so frames may be wrong. Link with -fno-lto.",
     "raylib_unseen": "raylib was linked, but only GL calls were recorded: its batches are already formed.",
 }
 
@@ -43,8 +44,8 @@ def switches_of(facts: Mapping[str, str]) -> Switches:
     return switches
 
 
-def notes_of(listed: Sequence[tuple[str, str]], sites: Sequence[Site]) -> Iterator[str]:
-    facts = dict(listed)
+def notes_of(facts: Mapping[str, str], listed: Sequence[tuple[str, str]], sites: Sequence[Site]) -> Iterator[str]:
+    """`listed` has every value of the names that repeat."""
     yield from (note for name, note in _NOTES.items() if name in facts)
     if first := number(facts.get("first")):
         yield f"Frame 0 is the program's frame {first:,}."

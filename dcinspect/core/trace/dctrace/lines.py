@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from bisect import bisect_right
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -61,8 +62,7 @@ class LineFinder:
     def find(self, address: int) -> tuple[str, int]:
         """An empty name and 0, if the program does not say."""
         try:
-            units = [entry.info_offset for entry in self._ranges if 0 <= address - entry.begin_addr < entry.length]
-            for unit in units or self._units_without_ranges:
+            for unit in self._units(address) or self._units_without_ranges:
                 if unit not in self._rows:
                     self._rows[unit] = []  # So that a damaged table is tried once.
                     self._rows[unit] = self._decode(self._dwarf.get_CU_at(unit))
@@ -73,6 +73,18 @@ class LineFinder:
         except Exception:  # pyelftools raises many kinds on damaged or unfamiliar DWARF, and lines are only an aid.
             return _UNKNOWN
         return _UNKNOWN
+
+    def is_link_time_code(self, address: int) -> bool:
+        """GCC puts what -flto has compiled in units with no file's name."""
+        with suppress(Exception):
+            names = (
+                self._dwarf.get_CU_at(unit).get_top_DIE().attributes["DW_AT_name"] for unit in self._units(address)
+            )
+            return any(name.value == b"<artificial>" for name in names)
+        return False
+
+    def _units(self, address: int) -> list[int]:
+        return [entry.info_offset for entry in self._ranges if 0 <= address - entry.begin_addr < entry.length]
 
     def _decode(self, unit: Any) -> list[_Row]:
         table = self._dwarf.line_program_for_CU(unit)

@@ -31,6 +31,7 @@ MAX_SOURCE_BYTES = 4 * MIB
 SOURCE_EXTENSIONS = (".c", ".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".inl")
 _MAX_NEIGHBOURS = 16
 _CLOCK_SLACK_SECONDS = 2
+_LIBRARY_FUNCTIONS = ("rlGetVersion", "glKosSwapBuffers", "glClear")
 _FUNCTION = 2
 _NAME = re.compile(rb"[^\0]{0,300}")
 _SYMBOL = {
@@ -71,15 +72,26 @@ class Program:
             raise InputError("it has no symbols: give the ELF from before `strip`")
         self._symbols = np.frombuffer(table.data(), _SYMBOL[elf.elfclass])
         self._names = sections[table["sh_link"]].data()
-        anchors = self._symbols[np.isin(self._symbols["name"], self._name_starts(ANCHOR.encode() + b"\0"))]
-        if not len(anchors):
+        anchors = self._addresses(ANCHOR)
+        if not anchors:
             raise InputError("it was not linked with the recorder")
-        self._anchor = int(anchors["address"][0])
+        self._anchor = anchors[0]
         self._segments = [(s["p_vaddr"], s["p_filesz"], s["p_offset"]) for s in elf.iter_segments("PT_LOAD")]
         # An SH4 returns to the instruction after the one that follows the call, which may be of another line.
         self._call_distance = 4 if elf["e_machine"] == "EM_SH" else 1
         self.has_lines = any(section.name == ".debug_line" for section in sections)
         self._lines = LineFinder(elf)
+
+    def _addresses(self, name: str) -> list[int]:
+        named = np.isin(self._symbols["name"], self._name_starts(name.encode() + b"\0"))
+        return self._symbols["address"][named][:1].tolist()
+
+    @cached_property
+    def joins_libraries(self) -> bool:
+        """Link-time optimisation has covered raylib or GL, and so may have inlined calls past their wrappers."""
+        addresses = [address for name in _LIBRARY_FUNCTIONS for address in self._addresses(name)]
+        with self._lock:
+            return any(map(self._lines.is_link_time_code, filter(None, addresses)))
 
     def _name_starts(self, prefix: bytes) -> list[int]:
         """Where names begin so, with or without the underscore that KOS's toolchain puts first."""

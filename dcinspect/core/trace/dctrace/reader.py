@@ -42,7 +42,8 @@ class Recording:
     def facts(self, program: Program | None) -> dict[str, str]:
         """The fork's GLdc says whether it has SH4ZAM as it starts, and the words are in the program too."""
         said = [told for text, told in CANARIES.items() if told[0] == "sh4zam" and program and program.contains(text)]
-        return dict(said[:1]) | self.feed.facts | dict(self.index.facts)
+        joined = {"bypassed": "1"} if program and program.joins_libraries else {}
+        return dict(said[:1]) | joined | self.feed.facts | dict(self.index.facts)
 
     def trace(self, program: Program | None, with_tail: bool = True) -> Trace:
         """The whole frames so far, and the unfinished one if it drew anything."""
@@ -56,7 +57,7 @@ class Recording:
             profile=fact.profile_of(facts),
             sh4zam=facts.get("sh4zam") == "1",
             unfinished=tail is not None,
-            notes=(*self.feed.notes, *fact.notes_of(index.facts, sites), *_program_notes(program)),
+            notes=(*self.feed.notes, *fact.notes_of(facts, index.facts, sites), *_program_notes(program)),
             sources=Sources(sites),
             symbols=program.sh4zam_symbols if program else (),
         )
