@@ -3,6 +3,7 @@
 
     python run.py [ARGUMENTS]        open the app on its demo, or pass ARGUMENTS to `dcinspect`
     python run.py test [ARGUMENTS]   run the tests, and pass ARGUMENTS to pytest
+    python run.py benchmark [NAMES]  measure its speed; `--help` lists the names
 
 The first run makes `.venv` beside this file and installs the dependencies there.
 """
@@ -111,6 +112,9 @@ def main(arguments):
     if prepare(qt_system) or testing or not arguments:
         platform = None if testing else qt_system.platform()
         qt_system.install(qt_system.missing_libraries(platform))
+    if arguments[:1] == ["benchmark"]:
+        os.chdir(ROOT)
+        return hand_over([PYTHON, "-m", "benchmarks", *arguments[1:]])
     if not testing:
         return hand_over([PYTHON, "-P", "-m", "dcinspect", *arguments])
     if missing := qt_system.missing_libraries(None):

@@ -1,20 +1,17 @@
-"""The recorder's cost for each call, and the time and memory to open a long recording. Needs gcc, on Linux.
+"""What the C recorder adds to each call of a program."""
 
-python benchmarks/recorder.py [FRAMES]
-"""
-
-import os
-import resource
 import subprocess
 import sys
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
 import dcinspect
+from benchmarks.measure import ROOT, Row, Skipped, least, need
 from dcinspect.core.recorder.install import install
 
-PROGRAMS = Path(__file__).parent.parent / "tests" / "recorder" / "programs"
+FRAMES = 1000
+PROGRAMS = ROOT / "tests" / "recorder" / "programs"
 GAME = """
 #include <stdlib.h>
 #include "toy_raylib.h"
@@ -42,33 +39,18 @@ def build(folder: Path) -> None:
     subprocess.run([*command, "dctrace.c", "-Wl,@dctrace.ldflags", "-o", "recorded"], cwd=folder, check=True)
 
 
-def cpu_seconds(program: Path, frames: int) -> float:
-    before = os.times()
-    subprocess.run([program, str(frames)], cwd=program.parent, check=True, capture_output=True)
-    return sum(os.times()[2:4]) - sum(before[2:4])
+def run_seconds(program: Path) -> float:
+    return least(
+        3, partial(subprocess.run, [program, str(FRAMES)], cwd=program.parent, check=True, capture_output=True)
+    )
 
 
-def first_frame(path: Path) -> tuple[float, int]:
-    start = time.perf_counter()
-    capture = dcinspect.open(path)
-    capture[0].pick(5, 5).call.source  # noqa: B018 (it is worked out on demand)
-    return time.perf_counter() - start, capture.trace.call_count
-
-
-def main() -> None:
-    frames = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000
+def rows():
+    if sys.platform != "linux":
+        raise Skipped("needs Linux")
+    need("gcc")
     with tempfile.TemporaryDirectory() as name:
-        folder, trace = Path(name), Path(name) / "game.dctrace"
-        build(folder)
-        cpu_seconds(folder / "recorded", 2)
-        first_frame(trace)  # Loads the kernels.
-        added = cpu_seconds(folder / "recorded", frames) - cpu_seconds(folder / "plain", frames)
-        seconds, calls = first_frame(trace)
-        print(f"{frames:,} frames, {calls:,} calls, {trace.stat().st_size / calls:.1f} bytes a call")
-        print(f"recording adds {added / calls * 1e9:.1f} ns a call")
-        print(f"to the first frame's picture, pick and source line: {seconds:.2f} s")
-        print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MiB")
-
-
-if __name__ == "__main__":
-    main()
+        build(folder := Path(name))
+        added = run_seconds(folder / "recorded") - run_seconds(folder / "plain")
+        calls, size = dcinspect.open(folder / "game.dctrace").trace.call_count, (folder / "game.dctrace").stat().st_size
+    yield Row("Recording on a PC", f"{added / calls * 1e9:.1f} ns and {size / calls:.1f} bytes a call")

@@ -1,0 +1,1 @@
+"""`python run.py benchmark`: dcinspect's speed beside its peers. docs/speed.md explains each row."""
