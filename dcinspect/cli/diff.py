@@ -67,7 +67,7 @@ def _parse_pixel(context: click.Context, option: click.Parameter, value: str | N
 @click.option(
     "--tolerance",
     type=click.IntRange(0, 254),
-    help="The levels by which equal pixels may differ. Default: 0 with one view on both sides, else 8.",
+    help="The levels by which equal pixels may differ. Default: 0 in one view, 16 with rlsw, 8 with a PNG.",
 )
 @click.option("--pixel", metavar="X,Y", callback=_parse_pixel, help="Show the primitive that wins it on each side.")
 @click.option("--all", "every_frame", is_flag=True, help="Give a line for each frame that differs.")

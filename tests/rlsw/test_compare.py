@@ -63,7 +63,7 @@ def test_the_reference_view_names_what_the_console_drops():
     program.quad((0, 0, 50, 50))
     frame = program.capture()[0]
     comparison = Comparison(Side(frame), Side(frame, REFERENCE))
-    assert comparison.tolerance == 8 and comparison.counters == []
+    assert comparison.tolerance == 16 and comparison.counters == []
     assert comparison.draws.changes(0) == [("color_mask", "RGBA", "RA")]
     assert comparison.b.facts(9, 9)["RGB"] == "255 0 0"
     assert comparison.b.facts(9, 9)["On the console"] == "OP triangle 0, which shows here"
@@ -95,7 +95,7 @@ def diff(tmp_path, capfd, monkeypatch):
 
 def test_one_file_alone_is_compared_with_the_reference_view(diff):
     text = diff("a.dccap --pixel 110,10")
-    assert "B  a.dccap, frame 0: Reference (rlsw)" in text and "more than 8 levels: 2,500 (0.81%)" in text
+    assert "B  a.dccap, frame 0: Reference (rlsw)" in text and "more than 16 levels: 2,500 (0.81%)" in text
     assert "texture: 1 -> none" in text and "255 255 255" in text
 
 

@@ -150,6 +150,19 @@ def test_a_mesh_has_its_tint_and_its_colours_in_order():
     assert reference.pick(5, 5).call.name == "DrawMesh"
 
 
+def test_bgra_arrays_are_bgra_except_in_the_calls_of_raylib_s_drawmesh():
+    program = Program()
+    program.glEnableClientState(gl.VERTEX_ARRAY)
+    program.glEnableClientState(gl.COLOR_ARRAY)
+    program.glVertexPointer(2, gl.SHORT, 0, program.data([(0, 0), (0, 90), (90, 0)], "<i2"))
+    program.glColorPointer(gl.BGRA, gl.UNSIGNED_BYTE, 0, program.data([(*RED, 255)] * 3))
+    program.glDrawArrays(gl.TRIANGLES, 0, 3)
+    program.glTranslatef(100, 0, 0)
+    program.rlDrawVertexArray(0, 3)
+    image = program.image()
+    assert [color_at(image, x, 5) for x in (5, 105)] == [BLUE, RED]
+
+
 def test_queued_fog_serves_its_whole_scene_and_stays():
     program = Program()
     program.glEnable(gl.FOG)

@@ -36,7 +36,7 @@ def use_reference_view(user):
 
 def test_it_opens_on_the_console_beside_the_reference_view(pane):
     assert [button.label for button in pane.sides] == ["A: PowerVR2, fork", "B: Reference (rlsw)"]
-    assert pane.tolerance.value() == 8
+    assert pane.tolerance.value() == 16
     assert not pane.tabs.isTabEnabled(COUNTERS)
 
 

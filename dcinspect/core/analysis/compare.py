@@ -9,10 +9,11 @@ import numpy as np
 
 from dcinspect.core.analysis.compare_draws import Alignment
 from dcinspect.core.analysis.compare_sides import Screenshot, Side
+from dcinspect.core.analysis.views import REFERENCE
 from dcinspect.core.frame.frame import Frame
 
-ROUNDING_LEVELS = 8
-"""How far two different renderers may be apart by rounding alone."""
+_FRAMEBUFFER_LEVELS, _TEXTURE_LEVELS = 8, 16
+"""What the console loses to its dithered RGB565 framebuffer, and to an ARGB4444 texture."""
 _FAINTEST, _STRONGEST = np.array([255, 200, 0]), np.array([255, 0, 160])
 _DIFFERENCE_COLORS = np.linspace(_FAINTEST, _STRONGEST, 256).astype(np.uint8)
 
@@ -27,12 +28,16 @@ class CounterChange(NamedTuple):
         return self.b - self.a
 
 
+def _rounding_levels(first: str | None, second: str | None) -> int:
+    return 0 if first == second else _TEXTURE_LEVELS if REFERENCE in (first, second) else _FRAMEBUFFER_LEVELS
+
+
 class Comparison:
     """Each part is worked out when it is first asked for."""
 
     def __init__(self, a: Side | Screenshot, b: Side | Screenshot, tolerance: int | None = None) -> None:
         self.a, self.b = a, b
-        self.tolerance = tolerance if tolerance is not None else 0 if a.view == b.view else ROUNDING_LEVELS
+        self.tolerance = _rounding_levels(a.view, b.view) if tolerance is None else tolerance
         """The levels, of 255, by which a channel may differ and still count as equal."""
 
     @cached_property

@@ -99,7 +99,9 @@ def _color_facts(image: np.ndarray, x: int, y: int) -> Facts:
 
 def _console_facts(primitive: Primitive) -> Facts:
     texture, flush, header = primitive.texture, primitive.flush, primitive.header
-    facts = {"Mode": primitive.submission.mode, "Texture": f"{texture.id}, {texture.format}" if texture else "none"}
+    facts = {"Mode": primitive.submission.mode, "Texture": str(texture.id) if texture else "none"}
+    if texture:
+        facts["Stored as"] = texture.format
     facts["List"] = f"{primitive.list}, {header['src_blend']}/{header['dst_blend']}" if header else primitive.list
     return facts | {"Flush": f"{flush.reason} ({flush.detail})" if flush else "not batched"}
 

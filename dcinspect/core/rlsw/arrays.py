@@ -9,7 +9,7 @@ from dcinspect.core.gldc.attributes import type_size
 from dcinspect.core.gldc.context import COLOR, NORMAL, POSITION, UV
 from dcinspect.core.jit import Record, array_view, inlined, inner
 from dcinspect.core.layout import BYTE_MAX, ONE, ZERO, as_float, as_int, f32, i64
-from dcinspect.core.rlsw.context import ALPHA, MAX_VERTICES, U, V, W, X, Y, Z
+from dcinspect.core.rlsw.context import ALPHA, BLUE, MAX_VERTICES, RED, U, V, W, X, Y, Z
 from dcinspect.core.rlsw.state import LIGHTING
 from dcinspect.core.rlsw.vertices import add_vertex, begin, end
 from dcinspect.core.simd import F32x4, F32x8, load, store
@@ -59,20 +59,21 @@ def _converted(data: np.ndarray, at: int, kind: int, index: int, normalized: boo
     return f32(value / (2 * sign - 1)) if normalized else f32(value)
 
 
-@inner
+@inlined
 def _fetch(array: Record, data: np.ndarray, index: int, out: np.ndarray, scale: Any) -> None:
     """One element, unless it lies outside the data. With a `scale`, integers count as fractions of their range."""
-    at, kind, is_bgra = index * array.stride, i64(array.type), array.components == gl.BGRA
+    at, kind = index * array.stride, i64(array.type)
     if not 0 <= at <= len(data) - _element_bytes(array):
         return
-    for component in range(min(array.components, len(out))):
+    for component in range(len(out)):
+        if component >= array.components:
+            break
         if kind == gl.FLOAT:
-            value = as_float(read_unsigned(data, at + 4 * component, 4)) * (scale or ONE)
+            out[component] = as_float(read_unsigned(data, at + 4 * component, 4)) * (scale or ONE)
         elif kind == gl.UNSIGNED_BYTE and scale != ONE:
-            value = f32(data[at + component])
+            out[component] = f32(read_unsigned(data, at + component, 1))
         else:
-            value = _converted(data, at, kind, component, scale != ZERO) * (scale or ONE)
-        out[2 - component if is_bgra and component < ALPHA else component] = value
+            out[component] = _converted(data, at, kind, component, scale != ZERO) * (scale or ONE)
 
 
 @array_view
@@ -82,7 +83,10 @@ def _data(blobs: np.ndarray, array: Record) -> np.ndarray:
 
 @inner
 def draw_arrays(context: Record, blobs: np.ndarray, opcode: int, words: np.ndarray) -> None:
-    """glDrawArrays or glDrawElements. An attribute without an array has its current value."""
+    """glDrawArrays or glDrawElements. An attribute without an array has its current value.
+
+    raylib's mesh colours are RGBA. It is only the Dreamcast port that declares them as GL_BGRA.
+    """
     state, fetched, arrays, indexed = context.state, context.fetched, context.state.arrays, opcode == op.glDrawElements
     first, count = (0, as_int(words[1])) if indexed else (as_int(words[1]), as_int(words[2]))
     size = type_size(i64(words[2]))
@@ -105,6 +109,8 @@ def draw_arrays(context: Record, blobs: np.ndarray, opcode: int, words: np.ndarr
         if state.enabled_arrays & 1 << COLOR:
             fetched.values[ALPHA] = BYTE_MAX
             _fetch(arrays[COLOR], colors, index, fetched.values[: ALPHA + 1], BYTE_MAX)
+            if arrays[COLOR].components == gl.BGRA and not context.draws_mesh:
+                fetched.values[RED], fetched.values[BLUE] = fetched.values[BLUE], fetched.values[RED]
         if state.enabled_arrays & 1 << NORMAL and state.caps & LIGHTING:
             _fetch(arrays[NORMAL], normals, index, fetched.normal[:W], ONE)
         add_vertex(context)

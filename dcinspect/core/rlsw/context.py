@@ -84,11 +84,11 @@ TALLY = struct(reciprocals=("i8", 4), products="i8", transforms="i8", refreshes=
 SWITCHES = struct(fast_rcp="?", matrix_kernels="?", pot_wrap="?", pot_only="?", rgb565="?")
 
 CONTEXT = struct(
-    call="i4", drawing="?", inside="?", mode="i4", held="i4", state=STATE, derived=DERIVED, switches=SWITCHES,
-    filled=FILLED, tally=TALLY, background_color="u4", background_depth="f4", primitive_color="u4",
-    operand=MATRIX, fetched=CURRENT, corners=("i4", (2, MAX_CORNERS)), outline=("f4", (MAX_CORNERS, 2)),
-    errors=(ERROR, MAX_LOGGED), vertices=(VERTEX, MAX_VERTICES + 2 * MAX_CORNERS), styles=(STYLE, MAX_PRIMITIVES),
-    draws=(DRAW, MAX_PRIMITIVES), primitives=(PRIMITIVE, MAX_PRIMITIVES), shapes=(SHAPE, MAX_PRIMITIVES),
-    trapezoids=(TRAPEZOID, MAX_TRAPEZOIDS), bands=("u4", MAX_TRAPEZOIDS),
+    call="i4", drawing="?", inside="?", draws_mesh="?", mode="i4", held="i4", state=STATE, derived=DERIVED,
+    switches=SWITCHES, filled=FILLED, tally=TALLY, background_color="u4", background_depth="f4",
+    primitive_color="u4", operand=MATRIX, fetched=CURRENT, corners=("i4", (2, MAX_CORNERS)),
+    outline=("f4", (MAX_CORNERS, 2)), errors=(ERROR, MAX_LOGGED), vertices=(VERTEX, MAX_VERTICES + 2 * MAX_CORNERS),
+    styles=(STYLE, MAX_PRIMITIVES), draws=(DRAW, MAX_PRIMITIVES), primitives=(PRIMITIVE, MAX_PRIMITIVES),
+    shapes=(SHAPE, MAX_PRIMITIVES), trapezoids=(TRAPEZOID, MAX_TRAPEZOIDS), bands=("u4", MAX_TRAPEZOIDS),
 )  # fmt: skip
 """Without `drawing`, only the state and the styles are kept. `bands` has a bit for each band that a trapezoid meets."""

@@ -128,5 +128,6 @@ def run_calls(
         if op.glTexCoord1f <= opcode <= op.glVertex3fv:
             vertices.set_current(context, opcode, words)
         elif opcode != NOTHING:
+            context.draws_mesh = op.rlDrawVertexArray <= ops[index - 1] <= op.rlDrawVertexArrayElements
             _execute(context, blobs, opcode, words)
     return index, word

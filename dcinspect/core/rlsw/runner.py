@@ -31,8 +31,8 @@ from dcinspect.core.trace.table import CALLS
 from dcinspect.core.trace.trace import Chunk, Trace
 
 MAX_SAMPLED_TEXELS = 1 << 27
-_DESKTOP_MESHES = MeshRuntime(Switches.of("stock", {"mesh_colors": True}))
-"""No sidecars, and colours in their own order."""
+_DESKTOP_MESHES = MeshRuntime(Switches.of("stock"))
+"""It is never told of a sidecar."""
 Sampled = tuple[list[Level], Level | None]
 
 
