@@ -211,6 +211,24 @@ def test_seeking_starts_from_a_checkpoint():
     assert color_at(capture.reference(250).image, 251, 0) == WHITE
 
 
+def test_a_saved_range_keeps_earlier_calls_that_gldc_drops(tmp_path):
+    program = Program()
+    program.texture(1, solid(RED, 3))
+    program.glEnable(gl.ALPHA_TEST)
+    for number in range(12):
+        if number == 3:
+            program.glAlphaFunc(gl.LESS, 0.5)
+        if number == 6:
+            program.glTexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 1, 1, gl.RGB, gl.UNSIGNED_BYTE, program.data(BLUE))
+        program.quad((0, 0, 30, 30), (*WHITE, 10))
+        program.quad((30, 0, 60, 30))
+        program.glKosSwapBuffers()
+    program.capture().save(tmp_path / "range.dccap", range(10, 11))
+    saved = dcinspect.open(tmp_path / "range.dccap")
+    assert [color_at(saved.reference(0).image, x, 5) for x in (5, 15, 45)] == [BLUE, RED, BLACK]
+    assert saved.trace.prologue <= 4
+
+
 def test_too_many_vertices_are_refused():
     program = Program()
     program.glEnableClientState(gl.VERTEX_ARRAY)

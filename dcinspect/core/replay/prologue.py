@@ -12,6 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from dcinspect.core.progress import Progress, no_progress
+from dcinspect.core.replay.dropped_state import DroppedState, Settings, settings_made
 from dcinspect.core.replay.machine import Checkpoint, borrowed_machine
 from dcinspect.core.replay.replay import Replay
 from dcinspect.core.replay.runner import Runner
@@ -27,26 +28,26 @@ _PER_PRIMITIVE = [
     *range(op.rlBegin, op.rlSetTexture + 1),
     op.dcMeshStats,
 ]
-States = list[Checkpoint]
-"""One for each set of switches."""
+States = tuple[list[Checkpoint], Settings]
+"""A checkpoint for each set of switches, and what only the reference view keeps."""
 
 
 class _Trials:
     def __init__(self, trace: Trace, switches: Switches, progress: Progress) -> None:
         self._replays = [Replay(trace, each) for each in {switches, *map(Switches.of, PROFILES)}]
-        self._progress = progress
+        self._trace, self._dropped, self._progress = trace, DroppedState(trace), progress
 
     def true_states(self, frame: int) -> States:
-        return [replay.checkpoint(frame, self._progress) for replay in self._replays]
+        return [replay.checkpoint(frame, self._progress) for replay in self._replays], self._dropped.before(frame)
 
     def after(self, states: States, frame: int, keep: np.ndarray | None = None) -> States:
         results = []
-        for replay, state in zip(self._replays, states, strict=True):
+        for replay, state in zip(self._replays, states[0], strict=True):
             with borrowed_machine(replay.program.switches) as machine:
                 runner = Runner(replay.program, machine, state)
                 runner.run(frame, lambda scene: None, keep)
                 results.append(runner.checkpoint())
-        return results
+        return results, states[1] | settings_made(self._trace, frame)
 
     def can_follow(self, states: States, frame: int) -> bool:
         """Whether `frame` ends as it really did when it is run from these states."""
