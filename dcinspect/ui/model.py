@@ -63,6 +63,8 @@ class ViewModel(QObject):
     """Carries a `Change`."""
     pane_wanted = Signal(str)
     """Emit a pane's title to bring that pane to the front."""
+    png_wanted = Signal(object, str)
+    """Emit pixels and the end of a file's name to have the user save them."""
 
     def __init__(self, worker: Worker, settings: Settings, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -228,6 +230,21 @@ class ViewModel(QObject):
         if self.shown is not None and (call := number - self.shown.frame.first_call) >= 0:
             self.select_calls(call, call)
             self.pane_wanted.emit("Calls")
+
+    def go_to_selection(
+        self,
+        number: int,
+        pass_index: int | None,
+        selection: Selection | None,
+        scope: scopes.Scope = scopes.strip_scope,
+        pixel: tuple[int, int] | None = None,
+    ) -> None:
+        """Go to a frame and a pass with a selection that was made there. Without a pass, the selection's is shown."""
+        self.number = self._selected_in = min(number, self.frame_count - 1)
+        self.pass_index, self.selection, self.scope = pass_index, selection, scope
+        self.pixel, self.chooser, self._steps = pixel, None, 0
+        self._request()
+        self.changed.emit(Change.CURSOR)
 
     def pick(self, x: int, y: int) -> None:
         """Select what the shown picture has at a pixel."""

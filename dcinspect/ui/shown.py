@@ -70,6 +70,8 @@ class Shown:
     """What the Frame pane shows: the picture after the view options."""
     outline: np.ndarray
     """The corners of the selection's triangles in this pass, (n, 3, 2), the selected one first."""
+    drawn: RenderOptions
+    """What `picture` leaves out."""
     overlay: Overlay | None
     faults: list[Fault]
     area: np.ndarray | None
@@ -116,7 +118,19 @@ def show(request: Request, last: Shown | None, progress: Progress) -> Shown:
     area = scope.area(render_pass) if isinstance(scope, FoundScope) else None
     outline = _corners(render_pass, selected if area is None else selected[:0])
     return Shown(
-        request, frame, render_pass, selection, scope, primitive, picture, image, outline, overlay, faults(frame), area
+        request,
+        frame,
+        render_pass,
+        selection,
+        scope,
+        primitive,
+        picture,
+        image,
+        outline,
+        subject.options,
+        overlay,
+        faults(frame),
+        area,
     )
 
 

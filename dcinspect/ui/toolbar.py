@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QLabel, QSpinBox, QToolBar
 from dcinspect.core.analysis.colors import FAULT_COLOR
 from dcinspect.core.analysis.limits import faulty_frames
 from dcinspect.core.analysis.views import VIEWS
+from dcinspect.core.capture import Capture
 from dcinspect.core.switches import PROFILES
 from dcinspect.ui import theme
 from dcinspect.ui.model import Change, ViewModel
@@ -26,6 +27,7 @@ class Toolbar(QToolBar):
     def __init__(self, model: ViewModel, actions: Mapping[str, QAction]) -> None:
         super().__init__("Toolbar")
         self._model = model
+        self._marked: Capture | None = None
         self.setObjectName("toolbar")
         self.setMovable(False)
         self.setIconSize(QSize(16, 16))
@@ -85,15 +87,22 @@ class Toolbar(QToolBar):
                     control.setValue(model.number)
         if change & Change.OPTIONS:
             self.view.setCurrentIndex(list(VIEWS).index(model.options.view))
-        if change & (Change.COUNTERS | Change.FINDINGS):
-            faulty = faulty_frames(model.shown.frame, model.counters) if model.shown else ()
-            self.timeline.set_marks(FAULT_COLOR, {*faulty, *model.survey.error_frames}, below=True)
+        stale = model.shown is not None and model.shown.frame.capture is not self._marked
+        if stale or change & (Change.COUNTERS | Change.FINDINGS):
+            self._mark_faults()
         if change & (Change.NOTES | Change.THEME):
             self.timeline.set_marks(theme.BOOKMARK_COLOR, {*model.bookmarks, *model.notes})
         if change & (Change.CAPTURE | Change.THEME):
             self.last.setText(f"/ {self.number.maximum()}")
             self.profile.setEnabled(model.capture is not None)
             self._remark_on_profile()
+
+    def _mark_faults(self) -> None:
+        """The limits come from a frame, and depend on the switches, so this is done again when that catches up."""
+        frame = self._model.shown.frame if self._model.shown else None
+        self._marked = frame.capture if frame else None
+        faulty = faulty_frames(frame, self._model.counters) if frame else ()
+        self.timeline.set_marks(FAULT_COLOR, {*faulty, *self._model.survey.error_frames}, below=True)
 
     def _remark_on_profile(self) -> None:
         capture = self._model.capture

@@ -5,6 +5,7 @@ from __future__ import annotations
 from importlib import metadata
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
@@ -78,6 +79,7 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         self.model.changed.connect(self._follow)
+        self.model.png_wanted.connect(self._save_png)
         self.worker.refused.connect(self._refuse)
         self.worker.crashed.connect(self.report_crash)
         self.document.changed.connect(self._show_document)
@@ -107,15 +109,17 @@ class Window(QMainWindow):
             self.watcher.use_elf(path)
 
     def save_picture(self) -> None:
-        if (shown := self.model.shown) is None:
-            return
-        suggested = self.document.suggested_path(f"-{shown.frame.number}").with_suffix(".png")
+        if (shown := self.model.shown) is not None:
+            self._save_png(shown.image, f"-{shown.frame.number}")
+
+    def _save_png(self, pixels: np.ndarray, name_end: str) -> None:
+        suggested = self.document.suggested_path(name_end).with_suffix(".png")
         if not (path := dialogs.ask_save_path(self, "Save the picture", suggested, "PNG picture")):
             return
 
         def work(progress: Progress) -> None:
             with atomic_write(path) as file:
-                Image.fromarray(shown.image).save(file, "PNG")
+                Image.fromarray(pixels).save(file, "PNG")
 
         self.worker.submit(("picture", path), work, lambda _: self.status.say(f"Saved {path}"), lane=Lane.FILE)
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -41,6 +41,12 @@ class Content:
     """What `make` reads. A target that samples the frame before it makes a chain as long as the trace."""
     rendered_by: tuple[int, int] | None = field(default=None, compare=False)
     """For a render target, the frame (counting the prologue) and the pass that drew it."""
+    copied_from: tuple[Vram, int] | None = field(default=None, compare=False, repr=False)
+    """For a copy of memory with a render target in it, that memory and the address."""
+
+    @property
+    def holds_target(self) -> bool:
+        return self.rendered_by is not None or self.copied_from is not None
 
     def bytes(self) -> np.ndarray:
         waiting = [self]
@@ -128,7 +134,8 @@ class Vram:
         return Content(key, lambda: change(part.read(address, size)), part.contents_in([(address, size)]))
 
     def copy_of(self, address: int, size: int) -> Content:
-        return self.derive(address, size, "copy", np.asarray)
+        copy, part = self.derive(address, size, "copy", np.asarray), Vram(tuple(self.writes_in(address, size)))
+        return replace(copy, copied_from=(part, address)) if any(need.holds_target for need in copy.needs) else copy
 
     def written(self, address: int, content: Content, row_bytes: int, rows: int = 1, pitch: int = 0) -> Vram:
         """Memory after `content` is put at `address`. What falls outside memory is lost."""

@@ -23,6 +23,9 @@ class PaneEntry(NamedTuple):
 
 PANES = (
     PaneEntry("Frame", Area.CENTER, "frame.FramePane"),
+    PaneEntry("Passes", Area.CENTER, "passes.PassesPane"),
+    PaneEntry("Textures", Area.CENTER, "textures.TexturesPane"),
+    PaneEntry("Fog", Area.CENTER, "fog.FogPane"),
     PaneEntry("Meshes", Area.CENTER, "meshes.MeshesPane"),
     PaneEntry("Compare", Area.CENTER, "compare.ComparePane"),
     PaneEntry("Cost", Area.CENTER, "cost.CostPane"),

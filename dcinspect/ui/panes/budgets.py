@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_right
 
 import numpy as np
-from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from dcinspect.core.analysis.colors import FAULT_COLOR
 from dcinspect.core.analysis.limits import faulty_frames, limits
@@ -14,6 +13,7 @@ from dcinspect.ui import theme
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.shown import Shown
+from dcinspect.ui.widgets.boxes import column, split
 from dcinspect.ui.widgets.frame_graph import FrameGraph, Series
 from dcinspect.ui.widgets.meters import Meters
 from dcinspect.ui.widgets.report import Report, ReportView, Span
@@ -35,18 +35,8 @@ class BudgetsPane(Pane):
         self.graph = FrameGraph("Share of each limit over all frames", model)
         self.graph.getAxis("left").tickStrings = lambda values, *_: [f"{value:,.0f}%" for value in values]
         self.graph.setToolTip("The share of each limit in each frame. The dashed line is the limit.")
-        left = QWidget()
-        column = QVBoxLayout(left)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.meters)
-        column.addWidget(self.verdict, 1)
-        splitter = QSplitter(childrenCollapsible=False)
-        splitter.addWidget(left)
-        splitter.addWidget(self.graph)
-        splitter.setStretchFactor(1, 1)
-        splitter.setSizes([self.fontMetrics().horizontalAdvance("0" * 64), 1])
-        self.body.addWidget(splitter)
+        left = column(self.meters, self.verdict, stretch=self.verdict)
+        self.body.addWidget(split(left, self.graph, (self.fontMetrics().horizontalAdvance("0" * 64), 0)))
         self.verdict.followed.connect(self._follow)
 
     def refresh(self, shown: Shown, change: Change) -> None:
@@ -63,8 +53,7 @@ class BudgetsPane(Pane):
     def _report(self, shown: Shown) -> Report:
         report, counted = Report(), len(self.model.counters.get("crashes", ()))
         for fault in shown.faults:
-            call = fault.call - shown.frame.first_call
-            link = Span("Show the call" if call >= 0 else "", link=str(call))
+            link = Span("Show the call" if fault.call >= shown.frame.first_call else "", link=str(fault.call))
             report.paragraph([Span(fault.text, bold=True, warning=True), " ", link])
         so_far = "" if counted == self.model.frame_count else f" ({counted:,} frames counted so far)"
         if self._faulty:
@@ -77,7 +66,6 @@ class BudgetsPane(Pane):
 
     def _follow(self, link: str) -> None:
         if link != _NEXT:
-            self.model.select_calls(int(link), int(link))
-            self.model.pane_wanted.emit("Calls")
+            self.model.show_call(int(link))
         elif self._faulty:
             self.model.go_to(self._faulty[bisect_right(self._faulty, self.model.number) % len(self._faulty)])

@@ -16,6 +16,7 @@ from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.shown import Shown, pass_name
 from dcinspect.ui.text import fixed_font, plain_label
 from dcinspect.ui.widgets.controls import Chooser, toggle_button, tool_button
+from dcinspect.ui.widgets.go_through import GoThrough
 from dcinspect.ui.widgets.image_view import ImageView
 from dcinspect.ui.widgets.picture_notes import FaultBanner, Legend
 from dcinspect.ui.worker import Lane
@@ -51,12 +52,12 @@ class FramePane(Pane):
         self.readout, self.zoom = plain_label(shrink=True), plain_label(dim=True)
         self.readout.setFont(fixed_font())
         self.bar = self.add_bar(self.passes, *self.lists.values(), None, *self.options.values())
-        self.banner, self.legend = FaultBanner(self.view, model), Legend()
+        self.banner, self.legend, self.through = FaultBanner(self.view, model), Legend(), GoThrough(self)
         self.body.addWidget(self.view, 1)
         self.body.addWidget(self.legend)
         fit = tool_button("Fit", "Fit the picture to the pane (0).", lambda: self.view.set_zoom(None))
         actual = tool_button("1:1", "One pixel for each pixel (1).", lambda: self.view.set_zoom(1))
-        self.add_bar(self.readout, self.zoom, fit, actual).setStretch(0, 1)
+        self.add_bar(self.readout, self.through.button, self.zoom, fit, actual).setStretch(0, 1)
         self.setFocusProxy(self.view)
         self.passes.activated.connect(model.set_pass)
         self.view.picked.connect(model.pick)
@@ -70,6 +71,7 @@ class FramePane(Pane):
         self.view.set_image(shown.image)
         self.banner.set_faults(shown.faults)
         self.legend.set_overlay(shown.overlay)
+        self.through.refresh(shown)
         self.options["dither"].setEnabled(shown.overlay is None)
         self.view.set_marks(self.model.pixel, shown.outline if options.outline else None)
         self.view.set_area(shown.area if options.outline else None)

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
     QPushButton,
-    QSplitter,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -33,6 +32,7 @@ from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.shown import Shown
 from dcinspect.ui.text import count_of, plain_label, shorten, tooltip
 from dcinspect.ui.widgets.bar_chart import BarChart
+from dcinspect.ui.widgets.boxes import split
 from dcinspect.ui.widgets.orbit_view import OrbitView
 from dcinspect.ui.widgets.report import ReportView
 from dcinspect.ui.widgets.table import Table
@@ -45,15 +45,6 @@ _TIPS = {
     "Undo": "Go back to the sidecars that the file was opened with.",
     "Convert…": "Write a .dcmesh sidecar for a model file.",
 }
-
-
-def _splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(orientation, childrenCollapsible=False)
-    for number, (widget, share) in enumerate(parts):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(number, share)
-    splitter.setSizes([1000 * share for _, share in parts])
-    return splitter
 
 
 class MeshesPane(Pane):
@@ -104,13 +95,12 @@ class MeshesPane(Pane):
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.lengths)
         column.addStretch()
-        across = Qt.Orientation.Horizontal
-        self._strip_page = _splitter(across, (self.strips, 5), (self.vertices, 9))
+        self._strip_page = split(self.strips, self.vertices, (5, 9))
         self.tabs = QTabWidget(documentMode=True)
         for page, title in ((self.submeshes, "Submeshes"), (self._strip_page, "Strips"), (histogram, "Strip lengths")):
             self.tabs.addTab(page, title)
-        above = _splitter(across, (self.orbit_view, 1), (self.report, 1))
-        self.body.addWidget(_splitter(Qt.Orientation.Vertical, (above, 3), (self.tabs, 2)), 1)
+        above = split(self.orbit_view, self.report, (1, 1))
+        self.body.addWidget(split(above, self.tabs, (3, 2), vertical=True), 1)
 
     def refresh(self, shown: Shown, change: Change) -> None:
         if change & Change.FRAME or self.subject is None:

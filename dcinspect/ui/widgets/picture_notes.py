@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from dcinspect.core.analysis.colors import FAULT_COLOR
 from dcinspect.core.analysis.limits import Fault
-from dcinspect.core.analysis.overlays import Overlay
+from dcinspect.core.analysis.overlays import Key, Overlay
 from dcinspect.ui.model import ViewModel
 from dcinspect.ui.text import escape, tooltip
 
@@ -22,13 +22,19 @@ class Legend(QLabel):
         self.hide()
 
     def set_overlay(self, overlay: Overlay | None) -> None:
-        self.setVisible(overlay is not None)
-        if overlay is not None:
-            keys = (
-                f'<span style="background-color:{color}">&nbsp;&nbsp;&nbsp;</span>&nbsp;{escape(text)}&nbsp;'
-                for color, text in overlay.keys
-            )
-            self.setText(f"{escape(overlay.caption)}&nbsp; {' '.join(keys)}")
+        if overlay is None:
+            self.hide()
+        else:
+            self.set_keys(overlay.caption, overlay.keys)
+
+    def set_keys(self, caption: str, keys: list[Key]) -> None:
+        """A line breaks only between keys."""
+        parts = [f"{escape(caption)}&nbsp;"] if caption else []
+        for color, text in keys:
+            swatch = f'<span style="background-color:{color}">&nbsp;&nbsp;&nbsp;</span>'
+            parts.append(f"{swatch}&nbsp;{escape(text).replace(' ', '&nbsp;')}&nbsp;")
+        self.setText(" ".join(parts))
+        self.show()
 
 
 class FaultBanner(QLabel):
