@@ -186,14 +186,14 @@ def test_a_failing_frame_is_marked_over_the_picture_on_the_scrubber_and_in_budge
     for _ in range(300):
         program.quad(0, 0, 639, 479)
     user = opened(program.swap().glBindTexture(gl.TEXTURE_2D, 7).swap(), opb_overflow=False)
-    banner, pane = user.pane("Frame").banner, user.pane("Budgets")
+    banner, pane = user.pane("Frame").view.banner, user.pane("Budgets")
     assert not banner.isVisible() and "frames 1 to 2" in pane.verdict.toPlainText()
     click_link(user, pane.verdict, "Go to the next")
     assert banner.isVisible() and "tile bins overflow" in banner.text()
     assert pane.meters.limits[1].text == "2,700 of 1,800 blocks"
     user.model.set_fix("opb_overflow", True)
     user.pane("Counters")
-    assert not banner.isVisible() and user.window.toolbar.timeline._marks[FAULT_COLOR] == [2]
+    assert not banner.isVisible() and user.window.toolbar.timeline._marks[FAULT_COLOR, True] == [2]
     user.model.go_to(2)
     user.wait()
     user.click(banner, QPoint(20, 5))
@@ -204,10 +204,10 @@ def test_a_failing_frame_is_marked_over_the_picture_on_the_scrubber_and_in_budge
 
 def test_each_overlay_has_a_legend_and_can_be_picked(user, game):
     pane = user.pane("Frame")
-    assert not pane.legend.isVisible()
+    assert not pane.view.legend.isVisible()
     for view in list(VIEWS.values())[2:]:
         choose(user, user.window.toolbar.view, view.title)
-        assert pane.legend.isVisible() and user.model.shown.overlay.caption in pane.legend.text()
+        assert pane.view.legend.isVisible() and user.model.shown.overlay.caption in pane.view.legend.text()
         assert np.array_equal(user.model.shown.image, view.image(user.model.shown.render_pass))
         for pixel, helper in ((game.WALL, "DrawWall"), ((320, 270), "DrawSprite")):
             user.click_pixel(pixel)

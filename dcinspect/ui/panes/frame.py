@@ -17,8 +17,7 @@ from dcinspect.ui.shown import Shown, pass_name
 from dcinspect.ui.text import fixed_font, plain_label
 from dcinspect.ui.widgets.controls import Chooser, toggle_button, tool_button
 from dcinspect.ui.widgets.go_through import GoThrough
-from dcinspect.ui.widgets.image_view import ImageView
-from dcinspect.ui.widgets.picture_notes import FaultBanner, Legend
+from dcinspect.ui.widgets.picture_notes import ShownView
 from dcinspect.ui.worker import Lane
 
 LIST_WORDS = {"OP": "opaque", "PT": "punch-through", "TR": "translucent"}
@@ -38,7 +37,7 @@ class FramePane(Pane):
         self._hovered: tuple[int, int] | None = None
         self._depth_of: Picture | None = None
         self._depth: np.ndarray | None = None
-        self.view = ImageView("The picture")
+        self.view = ShownView("The picture", model)
         self.passes = Chooser("Pass", "The screen, or a pass that renders to a texture.")
         self.lists = {
             number: toggle_button(
@@ -52,29 +51,23 @@ class FramePane(Pane):
         self.readout, self.zoom = plain_label(shrink=True), plain_label(dim=True)
         self.readout.setFont(fixed_font())
         self.bar = self.add_bar(self.passes, *self.lists.values(), None, *self.options.values())
-        self.banner, self.legend, self.through = FaultBanner(self.view, model), Legend(), GoThrough(self)
+        self.through = GoThrough(self)
         self.body.addWidget(self.view, 1)
-        self.body.addWidget(self.legend)
+        self.body.addWidget(self.view.legend)
         fit = tool_button("Fit", "Fit the picture to the pane (0).", lambda: self.view.set_zoom(None))
         actual = tool_button("1:1", "One pixel for each pixel (1).", lambda: self.view.set_zoom(1))
         self.add_bar(self.readout, self.through.button, self.zoom, fit, actual).setStretch(0, 1)
         self.setFocusProxy(self.view)
         self.passes.activated.connect(model.set_pass)
-        self.view.picked.connect(model.pick)
         offer_edits_on_picture(self.view, model)
         self.view.hovered.connect(self._hover)
         self.view.zoomed.connect(lambda: self.zoom.setText(f"{self.view.zoom:.0%}"))
 
     def refresh(self, shown: Shown, change: Change) -> None:
         options = self.model.options
-        self.view.grid = options.grid
-        self.view.set_image(shown.image)
-        self.banner.set_faults(shown.faults)
-        self.legend.set_overlay(shown.overlay)
-        self.through.refresh(shown)
+        self.view.set_shown(shown)
+        self.through.refresh(shown, change)
         self.options["dither"].setEnabled(shown.overlay is None)
-        self.view.set_marks(self.model.pixel, shown.outline if options.outline else None)
-        self.view.set_area(shown.area if options.outline else None)
         self.passes.set_items([pass_name(each) for each in shown.frame.passes], shown.render_pass.index)
         for number, button in self.lists.items():
             button.setChecked(number in options.lists)

@@ -24,8 +24,7 @@ from dcinspect.ui.widgets.boxes import column, row, split
 from dcinspect.ui.widgets.draw_table import Draws, DrawTable
 from dcinspect.ui.widgets.gallery import Gallery
 from dcinspect.ui.widgets.go_through import GoThrough
-from dcinspect.ui.widgets.image_view import ImageView
-from dcinspect.ui.widgets.picture_notes import FaultBanner, Legend
+from dcinspect.ui.widgets.picture_notes import ShownView
 
 _THUMBNAIL = QSize(96, 72)
 
@@ -45,35 +44,27 @@ class PassesPane(Pane):
     def __init__(self, model: ViewModel) -> None:
         super().__init__(model)
         self._content_shown: _Content | None = None
-        self.gallery, self.view = Gallery("Passes", _THUMBNAIL), ImageView("The pass's picture")
-        self.banner, self.legend, self.through = FaultBanner(self.view, model), Legend(), GoThrough(self)
+        self.gallery, self.view = Gallery("Passes", _THUMBNAIL), ShownView("The pass's picture", model)
+        self.through = GoThrough(self)
         self.summary, self.draws = plain_label(wrap=True, shrink=True), DrawTable(model, "Draws")
         bar = row(self.summary, self.through.button, stretch=self.summary)
-        right = split(column(self.view, self.legend, bar, stretch=self.view), self.draws, (4, 1), vertical=True)
+        right = split(column(self.view, self.view.legend, bar, stretch=self.view), self.draws, (4, 1), vertical=True)
         self.body.addWidget(split(self.gallery, right, (self.fontMetrics().horizontalAdvance("0" * 15) + 112, 0)))
         self.setFocusProxy(self.view)
         model.changed.connect(self._keep_up)
-        self.view.picked.connect(model.pick)
         self.gallery.chosen.connect(self._choose)
         self.gallery.scrolled.connect(self._ask_for_pictures)
 
     def refresh(self, shown: Shown, change: Change) -> None:
-        self._show_picture(shown)
-        self.through.refresh(shown)
+        self.view.set_shown(shown)
+        self.through.refresh(shown, change)
         if change & (Change.FRAME | Change.PASS):
             self.ask(partial(_describe, shown.render_pass), self._show)
 
     def _keep_up(self, change: Change) -> None:
         """The picture follows every frame, while the rest waits for the scrubber to pause."""
         if change & (Change.PICTURE | Change.OPTIONS) and self.isVisible() and self.model.shown is not None:
-            self._show_picture(self.model.shown)
-
-    def _show_picture(self, shown: Shown) -> None:
-        self.view.grid = self.model.options.grid
-        self.view.set_image(shown.image)
-        self.view.set_marks(self.model.pixel, shown.outline if self.model.options.outline else None)
-        self.banner.set_faults(shown.faults)
-        self.legend.set_overlay(shown.overlay)
+            self.view.set_shown(self.model.shown)
 
     def _show(self, content: _Content) -> None:
         self._content_shown, cards = content, list(content.cards.values())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from dcinspect.core.analysis.places import place_of
+from dcinspect.core.analysis.places import place
 from dcinspect.core.annotations import Selection
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.progress import Progress
@@ -49,5 +49,5 @@ def _row(draws: Draws, shown: Frame, row: int) -> Row:
     where = [f"frame {frame.number}"] * (frame.number != shown.number)
     if len(frame.passes) > 1:
         where.append("screen" if submission.render_pass.target is None else f"pass {submission.render_pass.index}")
-    text = place_of(frame, submission.first_call.index) + (f" ({', '.join(where)})" if where else "")
+    text = place(submission.first_call) + (f" ({', '.join(where)})" if where else "")
     return Cell(submission.list, theme.LIST_COLORS[submission.list]), text, submission.vertex_count

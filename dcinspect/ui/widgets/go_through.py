@@ -12,10 +12,12 @@ from dcinspect.core.analysis.views import REFERENCE
 from dcinspect.core.annotations import Selection
 from dcinspect.core.capture import Capture
 from dcinspect.core.progress import Progress
+from dcinspect.ui.model import Change
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.shown import Shown
 from dcinspect.ui.text import tooltip
 from dcinspect.ui.widgets.controls import tool_button
+from dcinspect.ui.worker import Lane
 
 
 class GoThrough:
@@ -29,15 +31,16 @@ class GoThrough:
         self.button.setAutoRaise(False)
         self.button.hide()
 
-    def refresh(self, shown: Shown) -> None:
+    def refresh(self, shown: Shown, change: Change) -> None:
+        """While frames go by, the work waits for the scrubber to rest."""
         pixel, render_pass = self._model.pixel, shown.render_pass
         if pixel is None or shown.request.options.view == REFERENCE or not holds_targets(render_pass):
             self._model.worker.drop((self._pane, self))
             self._offer(shown, None)
         else:
-            self.origin = None
+            self.origin, lane = None, Lane.BACKGROUND if change & Change.FRAME else Lane.PANE
             work = partial(origin_of, render_pass, *pixel, shown.drawn)
-            self._pane.ask(lambda progress: work(), partial(self._offer, shown), key=self)
+            self._pane.ask(lambda progress: work(), partial(self._offer, shown), key=self, lane=lane)
 
     def _offer(self, shown: Shown, origin: Origin | None) -> None:
         self.origin, self._of = origin, shown.frame.capture

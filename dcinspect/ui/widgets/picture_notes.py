@@ -10,7 +10,9 @@ from dcinspect.core.analysis.colors import FAULT_COLOR
 from dcinspect.core.analysis.limits import Fault
 from dcinspect.core.analysis.overlays import Key, Overlay
 from dcinspect.ui.model import ViewModel
+from dcinspect.ui.shown import Shown
 from dcinspect.ui.text import escape, tooltip
+from dcinspect.ui.widgets.image_view import ImageView
 
 
 class Legend(QLabel):
@@ -68,3 +70,22 @@ class FaultBanner(QLabel):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         """The picture underneath must not take it as a pick."""
+
+
+class ShownView(ImageView):
+    """The shown picture with its marks and its banner. The pane puts `legend` under it."""
+
+    def __init__(self, name: str, model: ViewModel) -> None:
+        super().__init__(name)
+        self._model = model
+        self.banner, self.legend = FaultBanner(self, model), Legend()
+        self.picked.connect(model.pick)
+
+    def set_shown(self, shown: Shown) -> None:
+        options = self._model.options
+        self.grid = options.grid
+        self.set_image(shown.image)
+        self.set_marks(self._model.pixel, shown.outline if options.outline else None)
+        self.set_area(shown.area if options.outline else None)
+        self.banner.set_faults(shown.faults)
+        self.legend.set_overlay(shown.overlay)
