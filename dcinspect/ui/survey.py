@@ -10,7 +10,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from dcinspect.core.analysis.findings.finding import ADVICE, ERROR, WARNING
-from dcinspect.core.analysis.findings.search import Recurring, TraceFindings, advice_sample
+from dcinspect.core.analysis.findings.search import TraceFindings, advice_sample
 from dcinspect.core.capture import Capture
 from dcinspect.core.errors import InputError
 from dcinspect.core.progress import Progress
@@ -78,9 +78,6 @@ class Survey(QObject):
     @property
     def error_frames(self) -> list[int]:
         return self.errors.found.frames_with(ERROR)
-
-    def listed(self) -> list[Recurring]:
-        return self.errors.found.listed() + self.others.found.listed()
 
     def follow(self, capture: Capture, grown: bool) -> None:
         """A `grown` capture begins with the frames of the last."""

@@ -100,13 +100,13 @@ def test_frames_with_errors_are_marked_and_reached_without_opening_the_pane(new_
 def test_the_traces_findings_lead_to_their_frame_and_warnings_come_on_request(new_user, tmp_path):
     user = opened(new_user, with_errors_in({3, 4, 9}), tmp_path)
     pane = user.pane("Findings")
-    choose(user, pane.reach, findings.WHOLE_TRACE)
+    choose(user, pane.reach, findings.TRACE_ERRORS)
     assert [row[:3] for row in user.rows(pane.table)] == [
         ["error", f"malformed-stream: {call}", "3"] for call in ("glBegin", "glEnd")
     ]
     user.click_row(pane.table, 0)
     assert user.model.number == 3 and user.model.shown.selection is not None
-    user.click(pane.more)
+    choose(user, pane.reach, findings.TRACE_ALL)
     assert ["warning", "12"] in [row[0:3:2] for row in user.rows(pane.table) if "scissor-snapped" in row[1]]
     assert pane.current.code == "malformed-stream"
 
@@ -121,7 +121,7 @@ def test_the_search_stops_and_goes_on_and_waits_while_the_user_scrubs(new_user, 
     user.qtbot.waitUntil(lambda: user.window.worker.idle and pane.stop.isVisible())
     assert search.others.reached == 1
     user.click(pane.stop)
-    assert "stopped at frame 1 of 12" in pane.summary.text()
+    assert "Stopped at frame 1 of 12" in pane.summary.text()
     user.click(pane.stop)
     assert search.others.reached == 12 and not pane.stop.isVisible()
 
@@ -155,7 +155,7 @@ def test_the_tile_map_names_the_slowest_tile_and_picks_like_the_picture(user, ga
     click_tab(user, pane.tabs, cost.TILES)
     clocks = user.model.shown.frame.cost.passes[0].tile_clocks
     row, column = np.unravel_index(clocks.argmax(), clocks.shape)
-    assert f"Slowest: tile {column}, {row}, {clocks.max() / 100:.0f} µs" in pane.tiles.key.toPlainText()
+    assert f"Slowest: tile ({column}, {row}), {clocks.max() / 100:.0f} µs" in pane.tiles.key.toPlainText()
     user.click(pane.tiles.view, pane.tiles.view.to_view().map(QPointF(*game.PANEL)).toPoint())
     assert user.model.shown.primitive.call.helper == "DrawPanel"
 

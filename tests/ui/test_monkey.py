@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from dcinspect.core.pvr2 import header
 from dcinspect.core.switches import SWITCHES
 from dcinspect.ui import dialogs, theme
 from dcinspect.ui.panes import PANES
@@ -16,6 +17,7 @@ from dcinspect.ui.widgets.table import Table
 ACTIONS = (
     *("play", "first", "previous", "next", "last", "previous_draw", "next_draw", "deselect", "bookmark"),
     *("next_bookmark", "up_to_selection", "dither", "outline", "reload", "watch", "save", "reset_layout", "rearrange"),
+    *("hide", "hide", "solo", "restore", "undo", "redo", "next_error", "previous_error"),
 )
 
 
@@ -30,7 +32,27 @@ def moves(user, files, chance):
         if tables := [table for table in window.findChildren(Table) if table.isVisible()]:
             click(chance.choice(tables).viewport())
 
+    def edit_header():
+        name, field = chance.choice(list(header.BY_NAME.items()))
+        model.editor.set_field(name, chance.randrange(1 << field.width))
+
+    def use_findings():
+        pane = window.panes.show("Findings")
+        pane.reach.setCurrentIndex(chance.randrange(pane.reach.count()))
+        pane.reach.activated.emit(pane.reach.currentIndex())
+        click(pane.table.viewport())
+        click(chance.choice((pane.fix, pane.stop)))
+
+    def use_cost():
+        pane = window.panes.show("Cost")
+        click(pane.tabs.tabBar())
+        click(chance.choice((pane.tiles.view, pane.coefficients.set, pane.coefficients.reset)))
+
     return {
+        edit_header: 3,
+        use_findings: 2,
+        use_cost: 1,
+        lambda: click(chance.choice((window.panes.show("Edits").remove, window.edit_banner.restore))): 1,
         lambda: window.menus.actions[chance.choice(ACTIONS)].trigger(): 8,
         lambda: click(window.toolbar.timeline): 4,
         lambda: click(window.panes.show("Frame").view): 4,
@@ -58,6 +80,12 @@ def check_nothing_is_stale(user):
     assert (shown.request.selection, shown.request.options) == (model.selection, model.options)
     for title in ("Lists", "Flushes", "Calls"):
         assert shown.is_of(user.pane(title).listing.frame)
+    assert shown.is_of(user.pane("Cost").cost.frame)
+    assert user.window.edit_banner.isVisible() == bool(model.edits)
+    if (findings := user.pane("Findings")).reach.currentIndex() == 0:
+        assert [each.message for each in findings.listed] == [each.message for each in shown.frame.findings]
+    if model.pixel and (history := user.pane("Pixel").history):
+        assert list(history.fragments[-1].color[:3]) == shown.render_pass.image[model.pixel[::-1]].tolist()
     user.pane("Counters")
     assert np.array_equal(model.counters["flushes"], model.capture.counters()["flushes"])
     assert {name for name, row in user.pane("Fixes").rows.items() if row.box.isChecked()} == model.capture.switches.on

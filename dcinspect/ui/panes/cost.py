@@ -35,11 +35,11 @@ _FIGURES = (
     Column("SH4 (est.)", 9, True, "A submission's time is shared evenly among its triangles"),
     Column("PowerVR2 (est.)", 9, True, "The triangles' own work. It does not sum to the frame's: stages overlap"),
 )
-_CAVEAT = "Estimates, never compared with a console. The chips work at the same time. The game's own code is left out."
+_CAVEAT = "Not checked on a console. The chips work side by side. The game's own code is left out."
 
 
 class CostPane(Pane):
-    watches = Change.FRAME | Change.PASS
+    watches = Change.FRAME | Change.PASS | Change.THEME
 
     def __init__(self, model: ViewModel) -> None:
         super().__init__(model)
@@ -113,7 +113,7 @@ def _estimated(frame: Frame) -> FrameCost:
 def _bar(name: str, time_ms: float) -> Bar:
     is_over = time_ms > FRAME_MS
     color = theme.SEVERITY_COLORS["error"] if is_over else theme.SERIES_COLORS[0]
-    return Bar(name, time_ms, color, f"{'Too slow: ' * is_over}{milliseconds(time_ms)}, {time_ms / FRAME_MS:.0%}")
+    return Bar(name, time_ms, color, f"{'Over: ' * is_over}{milliseconds(time_ms)}, {time_ms / FRAME_MS:.0%}")
 
 
 def _row(share: Share, colors: dict[str, str]) -> Row:

@@ -13,12 +13,8 @@ from dcinspect.ui.widgets.controls import tool_button
 from dcinspect.ui.widgets.table import Cell, Column, Row, Table
 from dcinspect.ui.worker import Lane
 
-_COLUMNS = (Column("Chip", 9), Column("Meaning"), Column("Value", 10, True), Column("Source", 20))
+_COLUMNS = (Column("Chip", 9), Column("Meaning"), Column("Value", 11, True), Column("Source", 18))
 _CHIPS = {"sh4": "SH4", "pvr2": "PowerVR2"}
-
-
-def _number(value: float) -> str:
-    return f"{value:.12g}"
 
 
 class Coefficients(QWidget):
@@ -57,7 +53,7 @@ class Coefficients(QWidget):
         row = self._rows[index]
         self.name.setText(f"{row.section}.{row.name}")
         self.name.setToolTip(tooltip(row.meaning))
-        self.value.setText(_number(row.value))
+        self.value.setText(f"{row.value:.12g}")
         self.source.setText(f"Source: {user_costs_path() if row.source == OVERRIDDEN else row.source}")
         self.reset.setEnabled(row.source == OVERRIDDEN)
 
@@ -86,4 +82,5 @@ class Coefficients(QWidget):
 
 
 def _row(row: CostRow) -> Row:
-    return _CHIPS[row.section], row.meaning, _number(row.value), Cell(row.source, dim=row.source != OVERRIDDEN)
+    meaning = row.meaning.replace("Microseconds", "µs").replace("Nanoseconds", "ns")
+    return _CHIPS[row.section], meaning, f"{row.value:,.12g}", Cell(row.source, dim=row.source != OVERRIDDEN)

@@ -67,7 +67,7 @@ class TileMap(QWidget):
             report.paragraph(Span(name, swatch=color))
         row, column = self._tile or divmod(int(estimate.tile_clocks.argmax()), estimate.tile_clocks.shape[1])
         clock_us = 1e6 / cost.costs.pvr2.clock_hz
-        title = f"{'Tile' if self._tile else 'Slowest: tile'} {column}, {row}"
+        title = f"{'Tile' if self._tile else 'Slowest: tile'} ({column}, {row})"
         report.heading(f"{title}, {estimate.tile_clocks[row, column] * clock_us:.0f} µs")
         stages = (estimate.visibility[:, row, column] * clock_us, estimate.shading[:, row, column] * clock_us)
         rows = [

@@ -50,7 +50,7 @@ class EditsPane(Pane):
         if not change & Change.CAPTURE or self.model.capture is None:
             return
         edits, trace = sorted(self.model.edits, key=lambda edit: edit.frame), self.model.capture.trace
-        self.summary.setText(f"{count_of(len(edits), 'edit')}, saved with the capture" if edits else _HOW)
+        self.summary.setText(f"{count_of(len(edits), 'edit')}. Saving a capture keeps edits." if edits else _HOW)
         self.undo.setEnabled(bool(self.model.editor.done))
         self.redo.setEnabled(bool(self.model.editor.undone))
         self.clear.setEnabled(bool(edits))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from dcinspect.core.analysis.findings.finding import SEVERITIES, Finding
 from dcinspect.core.analysis.findings.search import ADVICE_FRAMES, Recurring
@@ -24,7 +24,9 @@ from dcinspect.ui.widgets.controls import Chooser, tool_button
 from dcinspect.ui.widgets.report import Report, ReportView, Span
 from dcinspect.ui.widgets.table import Cell, Column, Row, Table
 
-THIS_FRAME, WHOLE_TRACE = range(2)
+THIS_FRAME, TRACE_ERRORS, TRACE_ALL = range(3)
+_REACHES = ("This frame", "Trace: errors", "Trace: all")
+_REACH_TIP = f"Trace: all seeks warnings in every frame too, and advice in up to {ADVICE_FRAMES}. That takes longer."
 _COLUMNS = (
     Column("Severity", 9),
     Column("Finding"),
@@ -33,7 +35,7 @@ _COLUMNS = (
 )
 _FRAMES_COLUMN = 2
 _MOST_CALLS = 4
-_NOUNS = (("error", ""), ("warning", ""), ("piece of advice", "pieces of advice"))
+_NOUNS = (("error", ""), ("warning", ""), ("advice", "advice"))
 Found = Finding | Recurring
 
 
@@ -48,14 +50,11 @@ class FindingsPane(Pane):
         self._here: list[Finding] = []
         self._wanted: Recurring | None = None
         """To be selected once its frame is shown."""
-        survey = model.survey
-        self.reach = Chooser("Reach", "Whose findings to list.", ("This frame", "Whole trace"))
+        self.reach = Chooser("Reach", _REACH_TIP, _REACHES)
         self.summary = plain_label(dim=True, shrink=True)
-        tip = f"Warnings are sought in every frame, and advice in up to {ADVICE_FRAMES}. It renders many of them."
-        self.more = tool_button("Find warnings and advice", tip, survey.search_all)
         self.stop = tool_button("Stop", "Stop the search of the trace, or go on with it.", self._stop_or_resume)
         self.fix = tool_button("Try the fix", "", self._try_fix)
-        for button in (self.more, self.stop, self.fix):
+        for button in (self.stop, self.fix):
             button.setAutoRaise(False)
         self.table, self.details = Table("Findings", _COLUMNS), ReportView("The finding")
         self._lay_out()
@@ -64,9 +63,17 @@ class FindingsPane(Pane):
         self.details.followed.connect(lambda link: model.show_call(int(link)))
 
     def _lay_out(self) -> None:
-        self.add_bar(self.reach, self.summary, self.stop, self.more, self.fix).setStretch(1, 1)
-        splitter = QSplitter(childrenCollapsible=False)
-        splitter.addWidget(self.table)
+        """The controls are over the table alone, since the pane is low and the text needs its height."""
+        left, splitter = QWidget(), QSplitter(childrenCollapsible=False)
+        column = QVBoxLayout(left)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        bar = self.add_bar(self.reach, self.summary, self.stop, self.fix)
+        bar.setStretch(1, 1)
+        self.body.removeItem(bar)
+        column.addLayout(bar)
+        column.addWidget(self.table)
+        splitter.addWidget(left)
         splitter.addWidget(self.details)
         splitter.setSizes([5400, 4600])
         self.body.addWidget(splitter, 1)
@@ -81,10 +88,12 @@ class FindingsPane(Pane):
         if change & Change.FRAME:
             frame = shown.frame
             self.ask(lambda progress: frame.findings, lambda found: self._take(frame, found))
-        if change & Change.THEME or self.reach.currentIndex() == WHOLE_TRACE:
+        if change & Change.THEME or self.reach.currentIndex() != THIS_FRAME:
             self._list()
         else:
             self._summarize()
+            if self.current is None:
+                self._describe()
 
     def _take(self, frame: Frame, found: list[Finding]) -> None:
         self._frame, self._here = frame, found
@@ -93,10 +102,14 @@ class FindingsPane(Pane):
 
     def _list(self) -> None:
         """The cursor stays on a finding of the same code, so that one can be watched from frame to frame."""
-        old, over_trace = self.current, self.reach.currentIndex() == WHOLE_TRACE
-        listed: Sequence[Found] = self.model.survey.listed() if over_trace else self._here
+        old, reach, survey = self.current, self.reach.currentIndex(), self.model.survey
+        if reach == TRACE_ALL and not survey.others.wanted:
+            survey.search_all()
+        listed: Sequence[Found] = self._here if reach == THIS_FRAME else survey.errors.found.listed()
+        if reach == TRACE_ALL:
+            listed = [*listed, *survey.others.found.listed()]
         self.listed = listed
-        self.table.setColumnHidden(_FRAMES_COLUMN, not over_trace)
+        self.table.setColumnHidden(_FRAMES_COLUMN, reach == THIS_FRAME)
         self.table.set_rows(len(listed), lambda row: _row(listed[row]))
         alike = (row for row, each in enumerate(listed) if old and (each.code, each.place) == (old.code, old.place))
         rows = sorted(alike, key=lambda row: old is None or listed[row].message != old.message)
@@ -107,24 +120,23 @@ class FindingsPane(Pane):
         self._describe()
 
     def _summarize(self) -> None:
-        survey, over_trace = self.model.survey, self.reach.currentIndex() == WHOLE_TRACE
+        survey = self.model.survey
         counts = [sum(each.severity == severity for each in self.listed) for severity in SEVERITIES]
         found = ", ".join(count_of(count, *nouns) for count, nouns in zip(counts, _NOUNS, strict=True) if count)
-        text = f"{found}. " * bool(found) + _progress(survey)
+        text = _progress(survey) or found or "Nothing found"
         self.summary.setText(f" {text}")
         self.summary.setToolTip(tooltip(text))
         self.stop.setVisible(survey.unfinished is not None)
         self.stop.setText("Go on" if survey.stopped else "Stop")
-        self.more.setVisible(over_trace and not survey.others.wanted)
 
     def _describe(self) -> None:
         found, report = self.current, Report()
         if found is not None:
             _add_finding(report, found)
-        elif self.listed:
-            report.paragraph(Span("Click a finding to see its calls and its pixels, and what to change.", dim=True))
-        elif self.reach.currentIndex() == THIS_FRAME and self._frame is not None:
-            report.paragraph(Span(f"No rule finds anything in frame {self._frame.number}.", dim=True))
+        else:
+            report.paragraph(_about_errors(self.model.survey))
+            hint = "Click a finding to see its calls and its pixels, and what to change."
+            report.paragraph(Span(hint * bool(self.listed), dim=True))
         self.details.set_report(report)
         self.fix.setEnabled(bool(found and found.fix))
         words = f"Turn {_fix_words(found)}, and compare." if found and found.fix else "No switch tries this advice."
@@ -173,14 +185,20 @@ def _first_of(finding: Finding) -> Primitive | Selection | None:
 
 
 def _progress(survey: Survey) -> str:
-    search, total = survey.unfinished, survey.frame_count
-    if search is not None:
-        sought = "errors" if search is survey.errors else "warnings and advice"
-        why = f": {survey.problem}" if survey.problem else ""
-        where = f"frame {search.reached:,} of {total:,}"
-        return f"The search for {sought} stopped at {where}{why}" if survey.stopped else f"Seeking {sought}: {where}"
-    frames = survey.error_frames
-    return f"The trace has errors in {frame_spans(frames)}." if frames else "No frame of the trace has an error."
+    if (search := survey.unfinished) is None:
+        return ""
+    doing = "Stopped at" if survey.stopped else "Seeking errors in" if search is survey.errors else "Seeking more in"
+    return f"{doing} frame {search.reached:,} of {survey.frame_count:,}"
+
+
+def _about_errors(survey: Survey) -> str:
+    frames, reached = survey.error_frames, survey.errors.reached
+    text = "No frame of the trace has an error."
+    if frames:
+        text = f"The trace has errors in {frame_spans(frames)}. F8 goes to the next."
+    elif reached < survey.frame_count:
+        text = f"No error in the {count_of(reached, 'frame')} searched so far."
+    return f"{text} The search stopped: {survey.problem}" if survey.problem else text
 
 
 def _row(found: Found) -> Row:

@@ -43,7 +43,7 @@ def _time_changes(frame: Frame, flipped: Frame) -> list[str]:
         changes = {"SH4": flipped.cost.sh4_ms - frame.cost.sh4_ms, "PowerVR2": flipped.cost.pvr_ms - frame.cost.pvr_ms}
     except InputError:
         return ["no estimate (see Cost)"]
-    texts = (f"{chip} {change:+,.2f}\xa0ms (est.)" for chip, change in changes.items() if round(change, 2))
+    texts = (f"{chip}\xa0{change:+,.2f}\xa0ms (est.)" for chip, change in changes.items() if round(change, 2))
     return [text.replace("-", "\N{MINUS SIGN}") for text in texts]
 
 

@@ -13,6 +13,7 @@ from dcinspect.core.analysis.places import places_of
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.gldc.context import GENERIC_PATH
 from dcinspect.core.rlgl import reasons
+from dcinspect.core.trace.call import Call
 from dcinspect.core.trace.table import Layer
 from dcinspect.core.words import plural
 
@@ -79,6 +80,18 @@ def fast_path_miss(frame: Frame) -> Iterator[Fault]:
         )
 
 
+def _instead_of(call: Call) -> tuple[str, dict[str, bool]]:
+    if call.name == "rlSetTexture":
+        return _BATCH_IT, {"batcher": True, "deferred_unbind": True}
+    if call.name == "DrawMesh":
+        return "DrawMesh sets its material anew each time. Join the meshes that share one.", {}
+    if call.name in ("rlPushMatrix", "rlPopMatrix"):
+        return "Push and pop once around the draws that share a matrix, or transform them yourself.", {
+            "pretransform": True
+        }
+    return "Skip the call when nothing changes: GLdc and rlgl do not check.", {}
+
+
 @rule("redundant-state", ADVICE)
 def redundant_state(frame: Frame) -> Iterator[Fault]:
     """A state call that changes nothing, yet costs a flush or a header."""
@@ -98,13 +111,13 @@ def redundant_state(frame: Frame) -> Iterator[Fault]:
         for group in grouped(np.arange(len(found)), places):
             rows = found[group]
             call, place = frame.call(culprits[rows[0]]), names[places[group[0]]]
-            unbinds = call.name == "rlSetTexture"
+            who = f"{call.name}{f' in {place}' * (not place.startswith(call.name))}"
+            cost, (advice, fix) = plural(len(rows), what), _instead_of(call)
             yield Fault(
-                f"{call.name}{f' in {place}' * (not place.startswith(call.name))} leaves the state as it was, and costs"
-                f" {plural(len(rows), what)}.",
-                _BATCH_IT if unbinds else "Skip the call when nothing changes: GLdc and rlgl do not check.",
+                f"{who} costs {cost}, though the draws before and after it have the same state.",
+                advice,
                 culprits[rows],
                 rows + 1,
-                fix={"batcher": True, "deferred_unbind": True} if unbinds else {},
+                fix=fix,
                 saving_ms=float(savings[rows].sum()),
             )

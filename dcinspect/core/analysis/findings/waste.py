@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from dcinspect.core.frame.frame import Frame
 from dcinspect.core.frame.render_pass import RenderPass
 from dcinspect.core.gldc.events import Event
 from dcinspect.core.pvr2 import header
-from dcinspect.core.pvr2.history import Outcome
+from dcinspect.core.pvr2.history import Fragment, Outcome
 from dcinspect.core.pvr2.registers import HEIGHT, WIDTH
 from dcinspect.core.pvr2.scene import RenderOptions
 from dcinspect.core.pvr2.triangles import Fate
@@ -83,7 +84,7 @@ def opaque_in_translucent(frame: Frame) -> Iterator[Fault]:
                         "Turn blending off and GL_ALPHA_TEST on, for the punch-through list.",
                     )
                 message = f"{names[places[group[0]]]} is in the translucent list, though its alpha is {alpha}."
-                advice += " It is then drawn before everything that stays translucent."
+                advice += f" {_order_warning(render_pass, draws)}"
                 yield Fault(message, advice, table["first_call"][draws], draws, saving_ms=float(savings[draws].sum()))
 
 
@@ -141,14 +142,30 @@ def _reasons(frame: Frame, render_pass: RenderPass) -> np.ndarray:
     return np.select([mask for mask, _ in cases], [reason for _, reason in cases], _NEAR_CLIPPED)
 
 
-def _hidden_by(frame: Frame, render_pass: RenderPass, submission: int) -> str:
-    """Who is in front, at the middle of the submission's largest triangle."""
+def _history_within(render_pass: RenderPass, submission: int) -> tuple[int, int, int, list[Fragment]]:
+    """The submission's largest triangle, the x and y of its middle, and that pixel's history."""
     own = np.flatnonzero(render_pass.triangle_submissions == submission)
     largest = own[render_pass.scene.statistics.triangles["covered"][own].argmax()]
-    x, y = (
-        np.minimum(_corners(render_pass, largest[None])[0].mean(axis=0), (WIDTH - 1, HEIGHT - 1)).astype(int).tolist()
-    )
-    for fragment in render_pass.scene.history(x, y):
+    middle = _corners(render_pass, largest[None])[0].mean(axis=0)
+    x, y = np.minimum(middle, (WIDTH - 1, HEIGHT - 1)).astype(int).tolist()
+    return int(largest), x, y, render_pass.scene.history(x, y)
+
+
+def _order_warning(render_pass: RenderPass, draws: np.ndarray) -> str:
+    """What leaving the translucent list does to the order. It looks for an example at one pixel."""
+    largest, _, _, fragments = _history_within(render_pass, draws[0])
+    for fragment in takewhile(lambda each: each.triangle != largest, fragments):
+        is_under = fragment.list == header.TR and fragment.fate is Outcome.DRAWN
+        if is_under and render_pass.triangle_submissions[fragment.triangle] not in draws:
+            under = place(render_pass.frame.call(render_pass.triangle_calls[fragment.triangle]))
+            return f"{under} lies under it and would then be drawn after it: move that too, or keep it behind by depth."
+    return "It is then drawn before everything that stays translucent."
+
+
+def _hidden_by(frame: Frame, render_pass: RenderPass, submission: int) -> str:
+    """Who is in front, at the middle of the submission's largest triangle."""
+    largest, x, y, fragments = _history_within(render_pass, submission)
+    for fragment in fragments:
         if fragment.triangle == largest:
             other = render_pass.picture.ids[y, x] if fragment.fate is Outcome.DRAWN else fragment.covered_by
             if other is not None and other >= 0:
