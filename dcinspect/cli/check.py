@@ -13,7 +13,7 @@ import click
 from dcinspect.cli.options import FRAMES_OPTION, PATH, Bounds, Replay, frame_range, progress_bar, replay_options
 from dcinspect.cli.output import headline, print_json, printable, switches_as_json
 from dcinspect.core.counters import COUNTERS, ESTIMATES
-from dcinspect.core.words import frame_spans, plural
+from dcinspect.core.words import frame_spans, plural, saving_text
 
 if TYPE_CHECKING:
     from dcinspect.core.analysis.budgets import Budget
@@ -93,7 +93,7 @@ def check(
 
 
 def _finding_text(found: Recurring) -> str:
-    saving = f", about {found.saving_ms:.2f} ms (estimate)" if found.saving_ms is not None else ""
+    saving = f", {saving_text(found.saving_ms)}" if found.saving_ms is not None else ""
     fix = "".join(f" --fix {name}={'on' if state else 'off'}" for name, state in found.fix.items())
     lines = [
         f"\n{found.severity} {found.code}: {f'{found.place}, ' * bool(found.place)}{frame_spans(found.frames)}{saving}"

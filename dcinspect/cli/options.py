@@ -14,10 +14,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dcinspect.cli.output import tell
 from dcinspect.core.errors import InputError
 from dcinspect.core.progress import Progress, no_progress
 from dcinspect.core.saving import checked_range
 from dcinspect.core.switches import PROFILES, SWITCHES, Switches
+from dcinspect.core.words import frame_spans
 
 if TYPE_CHECKING:
     from dcinspect.core.capture import Capture
@@ -47,9 +49,12 @@ class Replay:
         with progress_bar("Opening") as progress:
             if path is None:
                 return open_demo(self.profile, self.fixes, progress, free_ram=self.free_ram)
-            return open_capture(
+            capture = open_capture(
                 path, self.profile, self.fixes, progress, run_scripts=True, elf=self.elf, free_ram=self.free_ram
             )
+        if edited := sorted({edit.frame for edit in capture.annotations.edits}):
+            tell(f"{path.name} has what-if edits in {frame_spans(edited)}, which change pictures and findings")
+        return capture
 
 
 def parse_fixes(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, bool]:

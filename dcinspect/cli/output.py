@@ -61,6 +61,8 @@ def headline(capture: Capture) -> str:
     switches = capture.switches
     parts = [plural(len(capture), "frame"), f"replayed on {switches.profile}{' (assumed)' * capture.assumed_profile}"]
     parts += [f"{name}={'on' if state else 'off'}" for name, state in switches.fixes.items()]
+    if edits := capture.annotations.edits:
+        parts.append(f"with {plural(len(edits), 'what-if edit')}")
     if switches.free_ram is not None:
         parts.append(f"{switches.free_ram:,} bytes of free RAM")
     return printable(f"{capture.path.name if capture.path else 'The demo'}: {', '.join(parts)}")

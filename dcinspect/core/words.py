@@ -1,5 +1,6 @@
 """Numbers as words in messages."""
 
+_LEAST_MS = 0.005
 _PLURALS = {"vertex": "vertices", "flush": "flushes", "pass": "passes", "mesh": "meshes"}
 
 
@@ -24,4 +25,8 @@ def size_text(size: int) -> str:
 
 
 def milliseconds(time_ms: float) -> str:
-    return "< 0.01 ms" if 0 < time_ms < 0.005 else f"{time_ms:,.2f} ms"
+    return "< 0.01 ms" if 0 < time_ms < _LEAST_MS else f"{time_ms:,.2f} ms"
+
+
+def saving_text(time_ms: float) -> str:
+    return f"saves {'about ' * (not 0 < time_ms < _LEAST_MS)}{milliseconds(time_ms)} a frame (estimate)"

@@ -17,6 +17,7 @@ from dcinspect.core.progress import Progress
 from dcinspect.ui.worker import Lane, Worker
 
 _MOMENT_SECONDS = 0.06
+_TELL_SECONDS = 0.4
 _REST_MS = 300
 """How long the cursor must stay before the search goes on."""
 
@@ -51,6 +52,7 @@ class Survey(QObject):
         self._worker = worker
         self._capture: Capture | None = None
         """A copy with checkpoints and cached frames of its own, so that it evicts none of the window's."""
+        self._told_at = 0.0
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._go_on)
         self._start_again()
@@ -129,7 +131,9 @@ class Survey(QObject):
         search.reached, found = result
         search.found.merge(found)
         self._go_on()
-        self.changed.emit()
+        if not self._worker.has(self) or time.monotonic() > self._told_at + _TELL_SECONDS:
+            self._told_at = time.monotonic()
+            self.changed.emit()
 
     def _fail(self, error: Exception) -> None:
         self.problem = str(error) if isinstance(error, InputError) else "a fault in dcinspect"

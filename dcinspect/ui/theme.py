@@ -31,8 +31,7 @@ SERIES_COLORS = tuple(REASON_COLORS[name] for name in ("mode", "texture", "matri
 SEVERITY_COLORS = {"error": shared.FAULT_COLOR, "warning": "#e69f00", "advice": "#56b4e9"}
 NEUTRAL_COLOR = "#7f8ea3"
 BOOKMARK_COLOR = "#3d8bf2"
-SELECTION_COLOR = "#ffe94a"
-"""Drawn over pictures, so it is the same in both themes."""
+SELECTION_COLOR = shared.SELECTION_COLOR
 
 
 class Colors(NamedTuple):

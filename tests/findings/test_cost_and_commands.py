@@ -1,4 +1,5 @@
 import json
+import random
 from html.parser import HTMLParser
 
 import pytest
@@ -6,7 +7,9 @@ import pytest
 import dcinspect
 from dcinspect.cli import main
 from dcinspect.core.analysis.cost_table import Costs, read_costs, user_costs_path
-from dcinspect.core.analysis.findings.search import find
+from dcinspect.core.analysis.findings.search import TraceFindings, find
+from dcinspect.core.annotations import Edit
+from dcinspect.core.pvr2.header import BY_NAME
 from tests.support.programs import BLUE, RED, Program, random_program
 
 
@@ -113,3 +116,50 @@ def test_a_report_is_self_contained_and_keeps_names_as_text(capsys, faulty, tmp_
 def test_costs_prints_a_frames_estimates_or_the_table(capsys, clean):
     assert "DrawTexture" in run(capsys, "costs", clean)[1]
     assert "[pvr2]" in run(capsys, "costs")[1]
+
+
+def test_commands_say_that_a_capture_is_edited(capsys, tmp_path):
+    sprites(3).capture().with_edits(Edit(1, 0, 20, "hide")).save(tmp_path / "edited.dccap")
+    for command, output in (("render", "frame.png"), ("report", "report.html")):
+        assert main.run([command, str(tmp_path / "edited.dccap"), "-o", str(tmp_path / output)]) == 0
+        assert "what-if edits in frame 1" in capsys.readouterr().err
+    assert "with 1 what-if edit" in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_findings_merged_from_pieces_are_those_of_one_scan(seed):
+    capture, merged = random_program(seed).capture(), TraceFindings()
+    for start in range(0, len(capture), 2):
+        merged.merge(TraceFindings().scan(capture, range(start, start + 2)))
+    assert merged.listed() == TraceFindings().scan(capture, range(len(capture))).listed() != []
+
+
+def test_advice_to_leave_the_translucent_list_names_what_would_end_up_on_top():
+    program = Program().blend().push("Shade").quad(0, 0, 400, 400, (0, 0, 0, 99)).pop()
+    frame = program.push("Panel").quad(0, 0, 300, 300, RED).pop().frame()
+    (finding,) = (each for each in frame.findings if each.code == "opaque-in-translucent")
+    assert finding.place == "Panel" and "Shade lies under it" in finding.advice
+
+
+def test_a_fragment_leads_to_its_call_and_to_the_draw_that_it_lost_to():
+    frame = Program().push("First").quad(color=RED).pop().push("Second").quad(color=BLUE).pop().frame()
+    background, first, second = frame.history(20, 40)
+    assert (background.primitive, background.call) == (None, None)
+    assert (first.call.helper, first.fate, first.lost_to, first.blend) == ("First", "covered", second.primitive, None)
+    assert (second.primitive, second.why, second.blend) == (frame.pick(20, 40), "", ("ONE", "ZERO"))
+
+
+def test_any_value_of_any_header_field_still_gives_findings_costs_and_true_histories(fuzz_seeds):
+    capture = random_program(1, frames=1).capture()
+    for seed in fuzz_seeds(12):
+        chance = random.Random(seed)
+        fields = chance.sample(list(BY_NAME.items()), 6)
+        edits = [
+            Edit(0, chance.randrange(200), 9999, "header", name, chance.getrandbits(f.width)) for name, f in fields
+        ]
+        frame = capture.with_edits(*edits)[0]
+        assert all(each.message for each in frame.findings) and frame.cost.pvr_ms > 0 and frame.cost.by_call_site
+        for x, y in ((chance.randrange(640), chance.randrange(480)) for _ in range(5)):
+            history = frame.history(x, y)
+            assert list(history[-1].color[:3]) == frame.passes[-1].image[y, x].tolist(), (seed, x, y)
+            assert all(each.why or each.fate == "drawn" for each in history), (seed, x, y)

@@ -22,14 +22,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
-from dcinspect.core.analysis.colors import rgb
+from dcinspect.core.analysis.colors import spotlight
 from dcinspect.ui import theme
 
 ZOOMS = (0.125, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 _GRID_ZOOM = 8
 _WHEEL_NOTCH = 120
 _FAR = 1e6
-_AREA_DIMMING = 130
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
@@ -114,7 +113,7 @@ class ImageView(QWidget):
 
     def set_area(self, mask: np.ndarray | None) -> None:
         """Outline a mask of the picture's pixels, and dim the others."""
-        self._area = QImage() if mask is None else to_qimage(_area_overlay(mask))
+        self._area = QImage() if mask is None else to_qimage(spotlight(mask))
         self.update()
 
     @property
@@ -255,12 +254,3 @@ def _draw_edged(painter: QPainter, shape: QPolygonF, color: str) -> None:
         pen.setCosmetic(True)
         painter.setPen(pen)
         painter.drawPolygon(shape)
-
-
-def _area_overlay(mask: np.ndarray) -> np.ndarray:
-    """The outline lies outside the mask, so that the pixels in question keep their colours."""
-    padded = np.pad(mask, 1)
-    across = padded[:, :-2] | padded[:, 1:-1] | padded[:, 2:]
-    near = across[:-2] | across[1:-1] | across[2:]
-    inks = np.array([(0, 0, 0, _AREA_DIMMING), (*rgb(theme.SELECTION_COLOR), 255), (0, 0, 0, 0)], np.uint8)
-    return inks.take(near.astype(np.uint8) + mask, axis=0)

@@ -154,7 +154,7 @@ def _history_within(render_pass: RenderPass, submission: int) -> tuple[int, int,
 def _order_warning(render_pass: RenderPass, draws: np.ndarray) -> str:
     """What leaving the translucent list does to the order. It looks for an example at one pixel."""
     largest, _, _, fragments = _history_within(render_pass, draws[0])
-    for fragment in takewhile(lambda each: each.triangle != largest, fragments):
+    for fragment in reversed(list(takewhile(lambda each: each.triangle != largest, fragments))):
         is_under = fragment.list == header.TR and fragment.fate is Outcome.DRAWN
         if is_under and render_pass.triangle_submissions[fragment.triangle] not in draws:
             under = place(render_pass.frame.call(render_pass.triangle_calls[fragment.triangle]))
