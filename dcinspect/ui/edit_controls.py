@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QMenu, QWidget
 
+from dcinspect.core.analysis.views import REFERENCE
 from dcinspect.core.pvr2 import header
 from dcinspect.ui import theme
 from dcinspect.ui.edit_targets import edit_words
@@ -100,7 +101,7 @@ class EditBanner(QWidget):
         model.changed.connect(self._follow)
 
     def _follow(self, change: Change) -> None:
-        if not change & Change.FRAME:
+        if not change & (Change.FRAME | Change.OPTIONS):
             return
         shown = self._model.shown
         edits, here = (shown.frame.capture.annotations.edits, shown.frame.edits) if shown else ((), ())
@@ -109,7 +110,10 @@ class EditBanner(QWidget):
         kinds = list(dict.fromkeys(map(edit_words, here)))
         named = ", ".join(kinds[:_MOST_NAMED]) + ", …" * (len(kinds) > _MOST_NAMED)
         elsewhere = f"This frame has no edit; other frames have {count_of(len(edits), 'edit')}."
-        self.label.setText(f"Edited, so not the console's picture: {named}" if here else elsewhere)
+        edited = "Edited, so not the console's picture"
+        if self._model.options.view == REFERENCE:
+            edited = "Edited, but the reference view ignores edits"
+        self.label.setText(f"{edited}: {named}" if here else elsewhere)
         font = self.label.font()
         font.setBold(bool(here))
         self.label.setFont(font)

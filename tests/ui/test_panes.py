@@ -193,6 +193,7 @@ def test_counters_graphs_every_frame_and_scrubs(user):
 def test_fixes_gives_each_effect_or_why_there_is_none(user):
     rows = user.pane("Fixes").rows
     assert rows["batcher"].effect.text().startswith("If off: +1 submission, +1 header")
+    assert "SH4\xa0+0.0" in rows["batcher"].effect.text() and "ms (est.)" in rows["batcher"].effect.text()
     assert rows["pt_blend"].effect.text() == "If off: 5,000 pixels changed"
     assert (rows["dcmesh"].box.isEnabled(), rows["dcmesh"].effect.text()) == (False, "The trace loads no model.")
 

@@ -71,7 +71,7 @@ def _graph(name: str, values: np.ndarray, frames: range) -> str:
     line = f'<path class="limit" d="M0 {_GRAPH_HEIGHT - 1 - limit * scale:.1f}h{_GRAPH_WIDTH}"/>' * bool(limit)
     words = size_text if name.endswith("_bytes") else "{:,}".format
     most = words(int(values.max())) + f" of {words(limit)}" * bool(limit)
-    caption = f"At most {most}, in frame {frames[values.argmax()]}; at least {words(int(values.min()))}"
+    caption = f"At most {most}, in frame {frames[values.argmax()]}" if np.ptp(values) else f"{most} throughout"
     points = f"0,{_GRAPH_HEIGHT} {points} {_GRAPH_WIDTH},{_GRAPH_HEIGHT}"
     svg = f'<svg viewBox="0 0 {_GRAPH_WIDTH} {_GRAPH_HEIGHT}" role="img">{line}<polygon points="{points}"/></svg>'
     return f"<figure><h3>{escape(_GRAPHS[name])}</h3>{svg}<figcaption>{escape(caption)}</figcaption></figure>"
@@ -120,7 +120,7 @@ def report_page(capture: Capture, title: str, frames: range, shown: int, progres
         for index, each in enumerate(listed[:_MOST_FINDINGS])
     ]
     errors, warnings, advice = (sum(each.severity == severity for each in listed) for severity in SEVERITIES)
-    scope = f"{plural(errors, 'error')}, {plural(warnings, 'warning')} and {advice:,} of advice"
+    scope = f"{plural(errors, 'error')}, {plural(warnings, 'warning')} and {plural(advice, 'piece')} of advice"
     scope += f" in {frame_spans(list(frames))}."
     scope += f" Advice was sought in {plural(len(sample), 'frame')} of them." * (sample != frames)
     scope += f" The first {_MOST_FINDINGS} are listed." * (len(listed) > _MOST_FINDINGS)

@@ -35,7 +35,7 @@ _COLUMNS = (
 )
 _FRAMES_COLUMN = 2
 _MOST_CALLS = 4
-_NOUNS = (("error", ""), ("warning", ""), ("advice", "advice"))
+_NOUNS = (("error", ""), ("warning", ""), ("piece of advice", "pieces of advice"))
 Found = Finding | Recurring
 
 
@@ -180,8 +180,11 @@ class FindingsPane(Pane):
 
 
 def _first_of(finding: Finding) -> Primitive | Selection | None:
-    calls = finding.calls.table - finding.frame.first_call
-    return finding.primitive or next((Selection(call) for call in calls.tolist() if call >= 0), None)
+    """A primitive where there is one, since the picture goes to its pass."""
+    frame, calls, primitive = finding.frame, finding.calls.table, finding.primitive
+    if primitive is None and len(calls) and any(finding.pixels(each).any() for each in frame.passes):
+        primitive = frame.primitive_of_call(int(calls[0]))
+    return primitive or next((Selection(call) for call in (calls - frame.first_call).tolist() if call >= 0), None)
 
 
 def _progress(survey: Survey) -> str:

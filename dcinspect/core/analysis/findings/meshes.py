@@ -10,7 +10,6 @@ import numpy as np
 from dcinspect.core import gl
 from dcinspect.core.analysis.findings.evidence import WORTH_SAYING_MS, grouped, mesh_draws, mesh_strips
 from dcinspect.core.analysis.findings.finding import ADVICE, ERROR, WARNING, Fault, rule
-from dcinspect.core.dcmesh.convert import convert
 from dcinspect.core.dcmesh.model import Material, Model
 from dcinspect.core.dcmesh.runtime import Refusal
 from dcinspect.core.dcmesh.survey import ModelReport, survey
@@ -103,6 +102,8 @@ def _synced_draws(frame: Frame, suspects: np.ndarray) -> list[int]:
 
 def _welded(report: ModelReport) -> dict[int, tuple[int, int]]:
     """The strips and vertices that each of a model's meshes would have."""
+    from dcinspect.core.dcmesh.convert import convert  # It loads pygltflib, which would slow the window's start.
+
     known = _WELDED.setdefault(report.trace, {})
     if report.loaded.call not in known:
         try:
