@@ -1,5 +1,7 @@
 """Passes, Textures, Fog, Budgets and the overlays."""
 
+import random
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -11,7 +13,10 @@ from dcinspect.core.analysis.colors import FAULT_COLOR
 from dcinspect.core.analysis.views import VIEWS
 from dcinspect.core.frame.texture import Texture
 from dcinspect.ui import dialogs
-from tests.support.programs import BLUE, GREEN, RED, Program
+from dcinspect.ui.widgets.gallery import Gallery
+from dcinspect.ui.widgets.image_view import ImageView
+from dcinspect.ui.widgets.table import Table
+from tests.support.programs import BLUE, GREEN, RED, Program, random_program
 
 
 @pytest.fixture
@@ -198,7 +203,7 @@ def test_a_failing_frame_is_marked_over_the_picture_on_the_scrubber_and_in_budge
     user.wait()
     user.click(banner, QPoint(20, 5))
     assert pane.isVisible() and user.model.pixel is None
-    click_link(user, pane.verdict, "Show the call")
+    click_link(user, pane.verdict, "crash")
     assert user.model.shown.frame.calls[user.model.shown.selection.call].name == "glBindTexture"
 
 
@@ -212,3 +217,30 @@ def test_each_overlay_has_a_legend_and_can_be_picked(user, game):
         for pixel, helper in ((game.WALL, "DrawWall"), ((320, 270), "DrawSprite")):
             user.click_pixel(pixel)
             assert user.model.shown.primitive.call.helper == helper
+
+
+def test_random_use_while_work_is_running_leaves_nothing_stale(opened):
+    user, chance = opened(random_program(2, frames=8, steps=120)), random.Random(2)
+    window, model = user.window, user.model
+
+    def click_something():
+        views = [each for kind in (Gallery, Table) for each in window.panes.center.findChildren(kind)]
+        widgets = [*(each.viewport() for each in views), *window.panes.center.findChildren(ImageView)]
+        if widgets := [each for each in widgets if each.isVisible()]:
+            widget = chance.choice(widgets)
+            point = QPoint(chance.randrange(widget.width()), chance.randrange(min(widget.height(), 200)))
+            QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=point)
+
+    moves = [
+        lambda: window.panes.show(chance.choice(("Passes", "Textures", "Fog", "Budgets"))),
+        lambda: window.panes.show("Passes").through.button.click(),
+        lambda: model.go_to(chance.randrange(8)),
+        lambda: model.set_fix(chance.choice(("deferred_fog", "opb_overflow")), chance.random() < 0.5),
+        *[lambda: QTest.qWait(chance.randrange(40)), click_something] * 3,
+    ]
+    for _ in range(200):
+        chance.choice(moves)()
+    assert user.pane("Textures").details.texture.render_pass is model.shown.render_pass
+    assert user.pane("Fog").content.render_pass is model.shown.render_pass
+    gallery = user.pane("Passes").gallery
+    assert gallery.keys[gallery.currentIndex().row()] == (0, model.shown.render_pass.index)

@@ -42,6 +42,7 @@ def limits(frame: Frame) -> list[Limit]:
 
 
 class Fault(NamedTuple):
+    kind: str
     text: str
     call: int
     """Where it happens, by trace-wide number."""
@@ -55,15 +56,15 @@ def faults(frame: Frame) -> list[Fault]:
         where = f" at {event.call.name}: {event.message}" if event else "."
         more = f" There {'is' if count == 2 else 'are'} {plural(count - 1, 'more place')} like it." * (count > 1)
         call = event.call.index if event else frame.first_call
-        found.append(Fault(f"A console would crash or corrupt memory{where}{more}", call))
-    for attribute, text in (
-        ("parameters_overflowed", "The vertex buffer overflows{}, so later triangles are lost."),
-        ("blocks_overflowed", "The tile bins overflow{}, so a console would draw wrongly or hang."),
+        found.append(Fault("crash", f"A console would crash or corrupt memory{where}{more}", call))
+    for attribute, kind, text in (
+        ("parameters_overflowed", "vertex overflow", "The vertex buffer overflows{}, so later triangles are lost."),
+        ("blocks_overflowed", "bin overflow", "The tile bins overflow{}, so a console would draw wrongly or hang."),
     ):
         for render_pass in [each for each in frame.passes if getattr(each.scene.usage, attribute)][:1]:
             record = min(render_pass.scene.usage.first_lost_record or 0, len(render_pass.ta) - 1)
             where = "" if render_pass.target is None else f" in pass {render_pass.index}"
-            found.append(Fault(text.format(where), int(render_pass.record_call[record])))
+            found.append(Fault(kind, text.format(where), int(render_pass.record_call[record])))
     return found
 
 

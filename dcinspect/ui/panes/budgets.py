@@ -52,9 +52,12 @@ class BudgetsPane(Pane):
 
     def _report(self, shown: Shown) -> Report:
         report, counted = Report(), len(self.model.counters.get("crashes", ()))
+        here: list[str | Span] = []
         for fault in shown.faults:
-            link = Span("Show the call" if fault.call >= shown.frame.first_call else "", link=str(fault.call))
-            report.paragraph([Span(fault.text, bold=True, warning=True), " ", link])
+            link = str(fault.call) if fault.call >= shown.frame.first_call else ""
+            here += [", " if here else "", Span(fault.kind, link=link, tip=f"{fault.text}\nClick to show the call.")]
+        if here:
+            report.paragraph([Span("This frame fails on a console: ", bold=True, warning=True), *here])
         so_far = "" if counted == self.model.frame_count else f" ({counted:,} frames counted so far)"
         if self._faulty:
             where = Span(f"A console fails in {frame_spans(self._faulty, 3)}{so_far}. ", warning=True)

@@ -127,7 +127,7 @@ def _describe(render_pass: RenderPass, progress: Progress) -> _Content:
 
 def _about_screen(draws: int, passes: int) -> str:
     if draws:
-        return f"{plural(draws, 'draw')} sample{'s' * (draws == 1)} a target. Click a pixel of one."
+        return f"{plural(draws, 'draw')} sample{'s' * (draws == 1)} a render target."
     return "No draw here samples a render target." if passes > 1 else "This frame renders to no texture."
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPalette
-from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from dcinspect.core.analysis.colors import FAULT_COLOR
 from dcinspect.core.analysis.limits import Fault
@@ -43,11 +43,11 @@ class FaultBanner(QLabel):
     """It lies over the top of a picture, so that the picture does not jump while frames go by."""
 
     def __init__(self, picture: QWidget, model: ViewModel) -> None:
-        super().__init__(margin=4)
+        super().__init__(margin=4, wordWrap=True)
         self._model = model
         self.setAutoFillBackground(True)
         self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(1)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         palette = QPalette()
         palette.setColor(QPalette.ColorRole.Window, QColor(FAULT_COLOR))
@@ -56,7 +56,7 @@ class FaultBanner(QLabel):
         column = QVBoxLayout(picture)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self)
-        column.addStretch()
+        column.addStretch(1)
         self.hide()
 
     def set_faults(self, faults: list[Fault]) -> None:
