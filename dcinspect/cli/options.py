@@ -166,6 +166,9 @@ def progress_bar(label: str) -> Iterator[Progress]:
         return
     from tqdm import tqdm
 
+    from dcinspect.cli.compile_notice import announce_compiling
+
+    announce_compiling()
     with tqdm(desc=label, total=1, delay=0.5, leave=False, bar_format="{l_bar}{bar}| {remaining} left") as bar:
 
         def show(done: int, total: int) -> None:

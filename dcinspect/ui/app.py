@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QBuffer, QEventLoop, Qt, QTimer
+from PySide6.QtCore import QBuffer, QEventLoop, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from dcinspect.core.files import atomic_write
@@ -77,9 +77,16 @@ def wait_until(condition: Callable[[], bool]) -> None:
     timer.stop()
 
 
+def _print_unless_about_offscreen(kind: object, context: object, message: str) -> None:
+    """Qt's off-screen platform complains of each thing that it has no window manager for."""
+    if not message.startswith("This plugin does not support"):
+        print(message, file=sys.stderr)
+
+
 def _photograph(source: Source, output: str | os.PathLike[str]) -> None:
     """The picture has the default layout and theme, and the user's settings are neither read nor changed."""
     errors: list[Exception] = []
+    handler = qInstallMessageHandler(_print_unless_about_offscreen)
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(Path(folder))
         settings.set("hint", "seen")
@@ -101,5 +108,6 @@ def _photograph(source: Source, output: str | os.PathLike[str]) -> None:
         finally:
             window.close()
             window.deleteLater()
+            qInstallMessageHandler(handler)
     with atomic_write(output) as file:
         file.write(picture.data().data())

@@ -182,3 +182,15 @@ def test_the_manuals_examples_run(cli, squares):
     assert len(examples) > 5
     Path("a.jsonl").write_text((DOCS / "file-formats.md").read_text("utf-8").split("```")[1].removeprefix("json"))
     assert str(dcinspect.open("a.jsonl")[0].pick(320, 240).call.source) == "draw at main.c:42"
+
+
+def test_a_terminal_is_told_once_that_kernels_are_compiling(python):
+    script = """
+import sys, numba
+from dcinspect.cli.options import progress_bar
+sys.stderr.isatty = lambda: True
+for number in (1, 1.5):
+    with progress_bar("Working"):
+        numba.njit(lambda x: x)(number)
+"""
+    assert python("-c", script).communicate()[1].count("compiling for this machine") == 1

@@ -28,7 +28,8 @@ def places_of(frame: Frame, calls: np.ndarray) -> tuple[list[str], np.ndarray]:
 
 
 def place(call: Call) -> str:
-    what, source = call.helper or _BLOCKS.get(call.name.rstrip("23fiv"), call.name), call.source
-    if source is None:
-        return what
-    return f"{what} at {source.file}:{source.line}" if source.file else f"{what} in {source}"
+    source = call.source
+    if source is not None and source.file:
+        return f"{call.helper or call.name} at {source.file}:{source.line}"
+    what = call.helper or _BLOCKS.get(call.name.rstrip("23fiv"), call.name)
+    return what if source is None else f"{what} in {source}"
