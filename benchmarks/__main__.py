@@ -9,11 +9,13 @@ import time
 from importlib import import_module
 from pathlib import Path
 
+import platformdirs
+
 from benchmarks.measure import ROOT, Row, Skipped, in_fresh_process
 
 GROUPS = (
     *("pictures", "seeking", "apitrace", "window", "answers", "counters", "opening", "memory", "startup"),
-    *("commands", "panes", "dcmesh", "rlsw", "recorder"),
+    *("commands", "panes", "dcmesh", "pvr2", "rlsw", "recorder"),
 )
 PAGE = ROOT / "docs" / "speed.md"
 FIGURES = re.compile(r"(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)", re.DOTALL)
@@ -26,6 +28,12 @@ def rows_of(group: str) -> list[Row]:
     except Skipped as reason:
         rows.append(Row("The other rows" if rows else "Every row", f"skipped: {reason}"))
     return rows
+
+
+def use_byte_code() -> None:
+    """Where writing .pyc files is switched off, imports take twice as long as a user's do."""
+    if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+        os.environ.setdefault("PYTHONPYCACHEPREFIX", str(platformdirs.user_cache_path("dcinspect", False) / "pycache"))
 
 
 def hardware() -> str:
@@ -49,6 +57,7 @@ def main() -> int:
     if unknown := set(arguments.names) - set(GROUPS):
         parser.error(f"there is no group {min(unknown)!r}; the groups are {', '.join(GROUPS)}")
 
+    use_byte_code()
     head = [f"Measured on: {hardware()}.", "", "| Group | What | Figure | Target | Result |", "|---|---|---|---|---|"]
     print(*head, sep="\n", flush=True)
     lines, broken = {}, False

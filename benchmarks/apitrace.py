@@ -1,7 +1,8 @@
-"""A recording of glxgears: reading it, and reaching its last frame beside `apitrace replay`."""
+"""Reading apitrace's recordings, and reaching the last frame of one beside `apitrace replay`."""
 
 import statistics
 import subprocess
+import sys
 from pathlib import Path
 
 import dcinspect
@@ -12,31 +13,35 @@ from benchmarks.workloads import kept, show
 RECORDED_SECONDS = 8
 
 
-def record(path: Path) -> None:
-    command = ["timeout", str(RECORDED_SECONDS), "apitrace", "trace", "-o", path, "glxgears"]
-    subprocess.run(["xvfb-run", "-a", *command], capture_output=True)
+def record(path: Path, *command: object) -> None:
+    recorder = ["timeout", str(RECORDED_SECONDS), "apitrace", "trace", "-o", path]
+    subprocess.run(["xvfb-run", "-a", *recorder, *command], capture_output=True)
     if not path.exists():
-        raise Skipped("apitrace could not record glxgears")
+        raise Skipped("apitrace could not record here")
 
 
 def replay(path: Path) -> None:
     subprocess.run(["xvfb-run", "-a", "apitrace", "replay", "--benchmark", path], capture_output=True, check=True)
 
 
+def reading(what: str, style: str) -> Row:
+    path = kept(f"{style}.trace", record, sys.executable, Path(__file__).with_name("gl_program.py"), style)
+    listing = subprocess.run(["apitrace", "dump", "--verbose", "--color=never", path], capture_output=True).stdout
+    rate = sum(line[:1].isdigit() for line in listing.splitlines()) / least(3, dcinspect.open, path)
+    return Row(what, f"{rate / 1e6:.1f} million calls a second", "2 million", rate >= 2e6)
+
+
 def rows():
     need("apitrace", "glxgears", "xvfb-run", "timeout")
-    path = kept("glxgears.trace", record)
-    listing = subprocess.run(["apitrace", "dump", "--verbose", path], capture_output=True).stdout
-    calls = sum(line[:1].isdigit() for line in listing.splitlines())
-    show(dcinspect.open(path), 0)
-    reading, capture = least(3, dcinspect.open, path), dcinspect.open(path)
-    figure = f"{calls / reading / 1e6:.2f} million calls a second, or {capture.trace.call_count / reading / 1e6:.0f}"
-    what = f"Reading {calls:,} calls, in {len(capture):,} frames"
-    yield Row(what, f"{figure} with display lists expanded", "2 million", calls / reading >= 2e6)
-
+    yield reading("Reading immediate mode", "immediate")
+    yield reading("Reading new vertex arrays for every quad", "arrays")
+    path = kept("glxgears.trace", record, "glxgears")
+    show(capture := dcinspect.open(path), 0)
     theirs = seconds(replay, path) - seconds(subprocess.run, ["xvfb-run", "-a", "true"])
-    first = reading + seconds(show, capture, -1)
-    yield Row("Opening it and the first jump, to its last frame", f"{shown(first)}; {theirs / first:.1f}x apitrace")
+    first = seconds(lambda: show(dcinspect.open(path), -1))
+    capture[-1]
+    what = f"Opening `glxgears` and the first jump, to frame {len(capture) - 1:,}"
+    yield Row(what, f"{shown(first)}; {theirs / first:.1f}x apitrace")
     own = statistics.mean(jump_seconds(capture))
     figure = f"{shown(own)}; apitrace {shown(theirs)}; {theirs / own:,.0f}x"
     yield Row("Any jump after that", figure, "100x apitrace", theirs >= 100 * own)

@@ -27,7 +27,7 @@ def command_seconds(command: str, path: Path) -> float:
 
 
 def rows():
-    small, large = workload("title"), workload("game", 1000)
+    small, large = workload("title"), workload("game", 300)
     for command in COMMANDS:
         quick = min(command_seconds(command, small) for _ in range(2))  # The first run may compile.
         yield Row(f"`{command}`", f"small {shown(quick)}; large {shown(command_seconds(command, large))}")

@@ -1,14 +1,8 @@
-"""Times the PowerVR2 model from records to picture, on generated scenes of each kind that it handles differently.
-
-usage: python -m benchmarks.pvr2
-"""
-
-from __future__ import annotations
-
-import timeit
+"""The PowerVR2 model alone, from records, on heavy scenes of each kind that it handles differently."""
 
 import numpy as np
 
+from benchmarks.measure import Row, least, shown
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.scene import Scene
 from tests.pvr2.scenes import BY_ALPHA, polygon, scene_of, strip
@@ -28,20 +22,19 @@ def squares(list_type: int, count: int, side: int, autosort: bool = False, **fie
     return scene_of(*parts, vram=rng.bytes(1 << 16), autosort=autosort, pt_alpha_ref=100)
 
 
-def report(name: str, scene: Scene) -> None:
+def row(name: str, scene: Scene) -> Row:
     def again() -> Scene:
         return Scene(scene.ta, scene.registers, scene.vram)
 
     jobs = {"picture": lambda: again().render(), "statistics": lambda: again().statistics.tiles}
     jobs["history"] = lambda: scene.history(320, 240)
-    times = (f"{job} {1e3 * min(timeit.repeat(run, number=1, repeat=9)):6.1f} ms" for job, run in jobs.items())
-    print(f"{name:38}", *times, sep="   ")
+    return Row(name, "; ".join(f"{job} {shown(least(9, run))}" for job, run in jobs.items()))
 
 
-if __name__ == "__main__":
-    report("6,000 opaque squares of 3 pixels", squares(header.OP, 6000, 3))
-    report("2,000 mipmapped ones of 50", squares(header.OP, 2000, 50, mipmapped=1))
-    report("3,000 punch-through ones of 40", squares(header.PT, 3000, 40))
-    report("3,000 translucent ones of 32", squares(header.TR, 3000, 32))
-    report("3,000 autosorted ones of 32", squares(header.TR, 3000, 32, autosort=True))
-    report("300 autosorted ones of 200", squares(header.TR, 300, 200, autosort=True))
+def rows():
+    yield row("6,000 opaque squares of 3 pixels", squares(header.OP, 6000, 3))
+    yield row("2,000 mipmapped ones of 50", squares(header.OP, 2000, 50, mipmapped=1))
+    yield row("3,000 punch-through ones of 40", squares(header.PT, 3000, 40))
+    yield row("3,000 translucent ones of 32", squares(header.TR, 3000, 32))
+    yield row("3,000 autosorted ones of 32", squares(header.TR, 3000, 32, autosort=True))
+    yield row("300 autosorted ones of 200", squares(header.TR, 300, 200, autosort=True))
