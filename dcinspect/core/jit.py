@@ -16,7 +16,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core.caching import UserProvidedCacheLocator
+from numba.core.caching import FunctionCache, UserProvidedCacheLocator
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 from dcinspect.core.jit_linking import LinkOnlyCompiler
@@ -29,7 +30,7 @@ i64: Any = numba.int64
 
 _PACKAGE = Path(__file__).parent.parent
 _IMPORT = re.compile(rb"^from dcinspect\.([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
-_FLAGS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+_FLAGS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _INNER_FLAGS = _FLAGS | {"pipeline_class": LinkOnlyCompiler}
 
 
@@ -75,14 +76,23 @@ class StampedLocator(UserProvidedCacheLocator):
         return cls(py_func, py_file)
 
 
+class _QuickCache(FunctionCache):
+    """numba sets up its whole compiler before it loads a cached kernel, which takes longer than loading all of ours."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, cached on disk where that can be written. It releases the GIL."""
-    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_FLAGS)(function)
+    dispatcher = numba.njit(nogil=True, **_FLAGS)(function)
     others = numba.config.CACHE_LOCATOR_CLASSES
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.StampedLocator"
     try:
         if _cache_is_writable():
-            dispatcher.enable_caching()
+            dispatcher._cache = _QuickCache(function)
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = others
     return cast(Function, dispatcher)
@@ -90,7 +100,8 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Let kernels call `function`. It stays an ordinary Python function too."""
-    return cast(Function, register_jitable(**_INNER_FLAGS)(function))
+    # Left unsaid, `forceinline` is inherited, and all below an inlined caller is compiled a second time.
+    return cast(Function, register_jitable(forceinline=False, **_INNER_FLAGS)(function))
 
 
 def inlined(function: Function) -> Function:

@@ -6,10 +6,15 @@ This pipeline leaves both to the kernel at the top. It overrides internals, so p
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
+from numba import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+
+# numba spells out a record's type, field by field, for messages that it seldom shows.
+types.Record.__repr__ = functools.cache(types.Record.__repr__)
 
 
 class _NeverRun:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -134,7 +135,8 @@ class Document(QObject):
             label = "Compiling for this computer (only this once)"
             if model.capture is None:
                 model.set_empty(f"Compiling the emulator, which only the first launch does. Then {source.name} opens.")
-            model.worker.submit("compile", warmup.compile_kernels, lambda _: None, lane=Lane.FILE, label=label)
+            work = partial(warmup.compile_kernels, with_demo=source.path is None)
+            model.worker.submit("compile", work, lambda _: None, lane=Lane.FILE, label=label)
         given_up = model.written
 
         def done(capture: Capture) -> None:

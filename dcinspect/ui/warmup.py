@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import hashlib
 import os
 import subprocess
@@ -17,6 +18,7 @@ import numpy as np
 
 from dcinspect.core import capture, gl
 from dcinspect.core.jit import cache_folder, source_stamp
+from dcinspect.core.opening import open_demo
 from dcinspect.core.progress import Progress
 from dcinspect.core.pvr2 import scene
 from dcinspect.core.pvr2.registers import Registers
@@ -27,6 +29,8 @@ from dcinspect.core.trace.call_log_writer import write_call_log
 from dcinspect.core.trace.trace import Trace
 
 _POLL_SECONDS = 0.1
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+"""At the usual rate, collecting garbage is a tenth of the compile."""
 
 
 def _small_trace() -> Trace:
@@ -77,10 +81,13 @@ def is_needed() -> bool:
     return not _marker().exists() and os.access(cache_folder(), os.W_OK)
 
 
-def compile_kernels(progress: Progress) -> None:
+def compile_kernels(progress: Progress, *, with_demo: bool = False) -> None:
+    """`with_demo` builds the demo meanwhile, which needs none of these kernels."""
     children: list[subprocess.Popen[bytes]] = []
     try:
         children += map(_start, PARTS)
+        if with_demo:
+            open_demo(progress=lambda done, total: progress(0, 0))
         for child in children:
             while child.poll() is None:
                 progress(0, 0)
@@ -109,4 +116,5 @@ def _start(part: str) -> subprocess.Popen[bytes]:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     PARTS[sys.argv[1]]()
