@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dcinspect.core.jit import i64, inner
+from dcinspect.core.jit import i64, inlined, inner
 
 f32: Any = np.float32
 ZERO, HALF, ONE, BYTE_MAX = f32(0), f32(0.5), f32(1), f32(255)
@@ -26,28 +26,22 @@ def struct(**fields: Any) -> np.dtype[Any]:
     return np.dtype((np.record, layout))
 
 
-class Fields:
-    """A record for Python, some ten times quicker than `np.record`. A number reads as a Python number."""
+def fields_of(one: np.ndarray) -> Any:
+    """A structured array of one element as an object, some ten times quicker than `np.record`.
 
-    def __init__(self, one: np.ndarray) -> None:
-        """`one` is a structured array of one element."""
-        plain = np.dtype((np.void, one.dtype))  # A kernel takes an np.record many microseconds more slowly.
-        numbers, parts = {}, {"record": one.view(plain)[0], "raw": one.view(np.uint8), "names": one.dtype.names}
-        for name in one.dtype.names or ():
-            field = one[name]
-            if field.ndim > 1:
-                parts[name] = field[0]
-            elif field.dtype.names:
-                parts[name] = Fields(field)
-            else:
-                numbers[name] = field
-        vars(self).update(parts, _numbers=numbers)
+    A number reads as a Python number. `.raw` is its bytes, and `.one` is what to give a kernel, since numpy spends
+    tens of microseconds describing a bare record on each call.
+    """
+    plain = one.view(np.dtype((np.void, one.dtype)))
+    members = {"__slots__": (), "one": plain, "record": plain[0], "raw": one.view(np.uint8), "names": one.dtype.names}
+    for name in one.dtype.names or ():
+        field = one[name]
+        members[name] = field[0] if field.ndim > 1 else fields_of(field) if field.dtype.names else _number(field)
+    return type("Fields", (), members)()
 
-    def __getattr__(self, name: str) -> Any:
-        return self._numbers[name].item()
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        self._numbers[name][0] = value
+def _number(field: np.ndarray) -> property:
+    return property(lambda _: field.item(), lambda _, value: field.__setitem__(0, value))
 
 
 def read_only(array: np.ndarray) -> np.ndarray:
@@ -55,6 +49,12 @@ def read_only(array: np.ndarray) -> np.ndarray:
     view = array.view()
     view.flags.writeable = False
     return view
+
+
+@inlined
+def unsigned(index: Any) -> Any:
+    """An index that cannot be negative. It spares a hot loop numba's test for one that counts from the end."""
+    return np.uint64(index)
 
 
 @inner

@@ -20,6 +20,8 @@ MOST_THREADS = 16
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 THREADS = min(_CORES, MOST_THREADS)
 _POOL = ThreadPoolExecutor(max(THREADS - 1, 1), thread_name_prefix="dcinspect-kernel")
+_BACKGROUND = ThreadPoolExecutor(THREADS, thread_name_prefix="dcinspect-kernel-ahead")
+"""Apart from the first, so that a picture never waits behind a scan."""
 
 
 def run_on_all_cores(task: Callable[[], object]) -> None:
@@ -33,8 +35,8 @@ def run_on_all_cores(task: Callable[[], object]) -> None:
 
 
 def in_background(work: Callable[[], Result]) -> Callable[[], Result]:
-    """Start `work` on the pool, and return what waits for its result, or does it there and then if it has not begun."""
-    future = _POOL.submit(work)
+    """Start `work` on a thread, and return what waits for its result, or does it there and then if it has not begun."""
+    future = _BACKGROUND.submit(work)
     return lambda: work() if future.cancel() else future.result()
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from dcinspect.core.gldc.memory_map import BLOCK, Region
@@ -58,7 +59,7 @@ class Allocator:
     def size(self) -> int:
         return UNIT * len(self.used)
 
-    @property
+    @cached_property
     def free_bytes(self) -> int:
         return UNIT * self.used.count(0)
 

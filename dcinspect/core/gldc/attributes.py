@@ -14,7 +14,7 @@ from dcinspect.core.gldc.draw import open_row, open_submission, submit
 from dcinspect.core.gldc.events import Event, note, raise_error
 from dcinspect.core.gldc.matrix import normalized
 from dcinspect.core.gldc.texture_state import wanted_texture
-from dcinspect.core.jit import Record, i64, inner
+from dcinspect.core.jit import Record, i64, inlined, inner
 from dcinspect.core.layout import BYTE_MAX, ONE, ZERO, as_float, clamped_byte, f32, pack_argb
 from dcinspect.core.trace.blobs import blob_bytes, read_double, read_unsigned
 
@@ -83,12 +83,18 @@ def set_pointer(context: Record, attribute: int, size: int, kind: int, stride: i
 
 
 @inner
+def _suits_fast_path(array: Record, attribute: int) -> bool:
+    size, kind = FAST_LAYOUTS[attribute]
+    return array.components == size and array.type == kind
+
+
+@inner
 def choose_path(context: Record) -> None:
     """Send the open submission down the generic path if an enabled array does not suit the fast one."""
     state, row = context.state, open_row(context)
     for attribute in range(len(FAST_LAYOUTS) - 1, -1, -1):
-        array, (size, kind) = state.arrays[attribute], FAST_LAYOUTS[attribute]
-        if state.enabled_arrays & 1 << attribute and (array.components != size or array.type != kind):
+        array = state.arrays[attribute]
+        if state.enabled_arrays & 1 << attribute and not _suits_fast_path(array, attribute):
             row.path, row.slow_array = GENERIC_PATH, attribute
             row.slow_components, row.slow_type = array.components, array.type
 
@@ -136,6 +142,21 @@ def _ten_bits(word: int, shift: int) -> Any:
     return f32(2 * ((word >> shift & 0x3FF ^ 0x200) - 0x200) + 1) * _PER_TEN_BITS
 
 
+@inlined
+def _read_fast(vertex: Record, attribute: int, data: np.ndarray, at: int) -> None:
+    """An element of an array that has its layout in FAST_LAYOUTS."""
+    if attribute == COLOR:
+        vertex.argb = read_unsigned(data, at, 4)
+        return
+    x, y = as_float(read_unsigned(data, at, 4)), as_float(read_unsigned(data, at + 4, 4))
+    if attribute == UV:
+        vertex.u, vertex.v = x, y
+    elif attribute == POSITION:
+        vertex.x, vertex.y, vertex.z = x, y, as_float(read_unsigned(data, at + 8, 4))
+    else:
+        vertex.nx, vertex.ny, vertex.nz = x, y, as_float(read_unsigned(data, at + 8, 4))
+
+
 @inner
 def _gather(context: Record, attribute: int, data: np.ndarray, count: int) -> bool:
     """Read one array for the vertices whose indices wait in their `call` fields. False if any lies outside it."""
@@ -143,12 +164,14 @@ def _gather(context: Record, attribute: int, data: np.ndarray, count: int) -> bo
     kind, size, stride = i64(array.type), i64(array.components), i64(array.stride)
     if attribute != COLOR:
         size = 1 if attribute == NORMAL and kind == _PACKED else 3 if size == 3 and attribute != UV else 2
-    last, inside = len(data) - min(size, 4) * type_size(kind), True
+    last, inside, fast = len(data) - min(size, 4) * type_size(kind), True, _suits_fast_path(array, attribute)
     for index in range(count):
         vertex = context.gathered[index]
         at = vertex.call * stride
         if not 0 <= at <= last:
             inside = False
+        elif fast:
+            _read_fast(vertex, attribute, data, at)
         elif attribute == COLOR:
             vertex.argb = _color(data, at, kind, size)
         elif size == 1:
@@ -199,9 +222,10 @@ def draw(context: Record, blobs: np.ndarray, mode: int, first: int, count: int, 
     if not inside:
         note(context, Event.READ_OUTSIDE_ARRAY, 0, 0)
     normalize = state.caps & caps.NORMALIZE != 0 and row.path == GENERIC_PATH and not row.indexed
+    call, texture = context.call, wanted_texture(state)
     for index in range(count):
         vertex = context.gathered[index]
-        vertex.call, vertex.wanted_texture = context.call, wanted_texture(state)
+        vertex.call, vertex.wanted_texture = call, texture
         if normalize:
             vertex.nx, vertex.ny, vertex.nz = normalized(vertex.nx, vertex.ny, vertex.nz)
     submit(context, context.gathered[:count], state.enabled_arrays, False)

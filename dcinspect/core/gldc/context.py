@@ -85,10 +85,11 @@ DERIVED = struct(fresh="?", projection=MATRIX, combined=MATRIX, hash="u4", textu
 """Products of the matrices, made when a draw needs them. `textures` and `colors`: that matrix is not the identity."""
 
 CONTEXT = struct(
-    call="i4", state=STATE, origin=ORIGIN, switches=SWITCHES, counters=COUNTERS, logged=PROGRESS, derived=DERIVED,
-    operand=MATRIX,
+    call="i4", skips_colors="?", state=STATE, origin=ORIGIN, switches=SWITCHES, counters=COUNTERS, logged=PROGRESS,
+    derived=DERIVED, operand=MATRIX,
     immediate_vertices=(STAGED, MAX_RECORDS), gathered=(STAGED, MAX_RECORDS), normals=("f4", (MAX_RECORDS, 3)),
     lists=(RECORD, (3, MAX_RECORDS)), list_origins=(RECORD_ORIGIN, (3, MAX_RECORDS)),
     sent=(RECORD, 5 * MAX_RECORDS + 16), sent_origins=(SENT_ORIGIN, 5 * MAX_RECORDS + 16),
     submissions=(SUBMISSION, MAX_RECORDS), errors=(ERROR, MAX_LOGGED), events=(EVENT, MAX_LOGGED),
 )  # fmt: skip
+"""`skips_colors`: nobody will see the scenes, so lighting keeps its state and works out no colour."""

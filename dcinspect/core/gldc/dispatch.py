@@ -8,12 +8,12 @@ import numpy as np
 from dcinspect.core import gl
 from dcinspect.core.gldc import attributes, immediate, lighting, matrix, state, texture_state
 from dcinspect.core.gldc.context import COLOR, MAX_TEXTURES, NORMAL, POSITION
-from dcinspect.core.jit import Record, i64, inner
+from dcinspect.core.jit import Record, i64, inlined, inner
 from dcinspect.core.layout import HALF, ZERO, as_double, as_float, as_int, f32, pack_argb, truncate, wrapped_byte
 from dcinspect.core.trace import op
 
 
-@inner
+@inlined
 def color_of(opcode: int, words: np.ndarray) -> int:
     """The ARGB word of any glColor call."""
     if opcode == op.glColor4ub or opcode == op.glColor4ubv:
@@ -26,7 +26,7 @@ def color_of(opcode: int, words: np.ndarray) -> int:
     )
 
 
-@inner
+@inlined
 def set_current(context: Record, opcode: int, words: np.ndarray) -> None:
     """glTexCoord, glColor, glNormal and glVertex."""
     current = context.state.immediate

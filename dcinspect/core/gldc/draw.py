@@ -22,7 +22,7 @@ from dcinspect.core.gldc.context import (
     VERTEX_FLAG,
 )
 from dcinspect.core.gldc.events import Event, note, note_at, raise_error
-from dcinspect.core.gldc.matrix import IDENTITY, copy, refresh_products, top, transform
+from dcinspect.core.gldc.matrix import IDENTITY, columns_of, copy, place, refresh_products, top
 from dcinspect.core.gldc.poly_header import (
     HARDWARE_LISTS,
     UNMAPPED,
@@ -34,7 +34,7 @@ from dcinspect.core.gldc.poly_header import (
 )
 from dcinspect.core.gldc.texture_state import enabled_texture
 from dcinspect.core.jit import Record, i64, inner
-from dcinspect.core.layout import as_float
+from dcinspect.core.layout import as_float, unsigned
 
 _UNUSED_WORD = 0xFFFFFFFF
 
@@ -131,10 +131,11 @@ def _store_normals(context: Record, vertices: np.ndarray) -> None:
 @inner
 def _make_records(context: Record, row: Record, vertices: np.ndarray, records: np.ndarray, origins: np.ndarray) -> None:
     mode, count, submission = i64(row.mode), i64(row.vertex_count), context.logged.submissions
+    columns = columns_of(context.operand)
     for index in range(len(records)):
         source, ends_strip = primitives.source_of(mode, index, count)
-        vertex, record = vertices[source], records[index]
-        record.x, record.y, record.z, record.w = transform(context.operand, vertex.x, vertex.y, vertex.z, vertex.w)
+        vertex, record = vertices[unsigned(source)], records[index]
+        place(record, columns, vertex)
         record.u, record.v, record.argb = vertex.u, vertex.v, vertex.argb
         record.flag = LAST_VERTEX_FLAG if ends_strip else VERTEX_FLAG
         origins[index].call, origins[index].submission = vertex.call, submission

@@ -4,7 +4,7 @@ import numpy as np
 
 from dcinspect.core.gldc.context import COLOR_MATRIX, TEXTURE_MATRIX
 from dcinspect.core.gldc.lighting import lit_color, take_material_from
-from dcinspect.core.gldc.matrix import refresh_normal_matrix, top, transform
+from dcinspect.core.gldc.matrix import columns_of, place, refresh_normal_matrix, top, transform
 from dcinspect.core.gldc.state import COLOR_MATERIAL
 from dcinspect.core.jit import Record, inner
 from dcinspect.core.layout import ONE, ZERO, channels, clamped_byte, pack_argb
@@ -16,16 +16,16 @@ def light_and_project(context: Record, records: np.ndarray) -> None:
     refresh_normal_matrix(context)
     state, normals, turn = context.state, context.normals, context.state.matrices.normal
     state.normals_written = max(state.normals_written, len(records))
+    projection = columns_of(context.derived.projection)
     for index in range(len(records)):
         record = records[index]
         x, y, z, _ = transform(turn, normals[index, 0], normals[index, 1], normals[index, 2], ZERO)
         normals[index, 0], normals[index, 1], normals[index, 2] = x, y, z
-        if state.lighting.counted:
+        if state.lighting.counted and (index == len(records) - 1 or not context.skips_colors):
             if state.caps & COLOR_MATERIAL:
                 take_material_from(state.lighting, record.argb)
             record.argb = lit_color(state.lighting, record, (x, y, z))
-        projected = transform(context.derived.projection, record.x, record.y, record.z, record.w)
-        record.x, record.y, record.z, record.w = projected
+        place(record, projection, record)
 
 
 @inner

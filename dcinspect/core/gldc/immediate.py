@@ -7,7 +7,7 @@ from dcinspect.core.gldc.context import MAX_RECORDS, NORMAL, POSITION, SECOND_UV
 from dcinspect.core.gldc.draw import open_row, open_submission, submit
 from dcinspect.core.gldc.events import Event, note, raise_error
 from dcinspect.core.gldc.texture_state import wanted_texture
-from dcinspect.core.jit import Record, inner
+from dcinspect.core.jit import Record, inlined, inner
 from dcinspect.core.layout import ONE, ZERO
 
 
@@ -26,7 +26,7 @@ def begin(context: Record, mode: int) -> None:
         immediate.active, immediate.mode = True, mode
 
 
-@inner
+@inlined
 def stage(context: Record, vertex: Record, current: Record, x: Any, y: Any, z: Any) -> None:
     """Fill in a staged vertex, with the texture coordinates and colour that `current` holds."""
     vertex.x, vertex.y, vertex.z, vertex.w = x, y, z, ONE
@@ -35,7 +35,7 @@ def stage(context: Record, vertex: Record, current: Record, x: Any, y: Any, z: A
     vertex.call, vertex.wanted_texture = context.call, wanted_texture(context.state)
 
 
-@inner
+@inlined
 def add_vertex(context: Record, x: Any, y: Any, z: Any) -> None:
     immediate = context.state.immediate
     context.counters.immediate_vertices += 1

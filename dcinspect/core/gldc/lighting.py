@@ -11,7 +11,7 @@ from dcinspect.core import gl
 from dcinspect.core.gldc.context import AMBIENT, DIFFUSE, EMISSION, MAX_LIGHTS, MODELVIEW, SPECULAR
 from dcinspect.core.gldc.events import raise_error
 from dcinspect.core.gldc.matrix import normalized, top, transform
-from dcinspect.core.jit import Record, i64, inner
+from dcinspect.core.jit import Record, i64, inlined, inner
 from dcinspect.core.layout import BYTE_MAX, ONE, ZERO, as_float, as_word, channels, clamped_byte, f32, pack_argb
 
 _MAX_SHININESS, _TOO_FAR = f32(128), f32(100)
@@ -152,7 +152,7 @@ def _power(base: Any, exponent: Any) -> Any:
     return as_float(i64(word) if word < _WORD_RANGE * _MANTISSA else 0)
 
 
-@inner
+@inlined
 def _facing(normal: tuple[Any, Any, Any], x: Any, y: Any, z: Any) -> Any:
     """The cosine between a normal and a direction, or 0 if they point apart."""
     x, y, z = normalized(x, y, z)
@@ -160,7 +160,7 @@ def _facing(normal: tuple[Any, Any, Any], x: Any, y: Any, z: Any) -> Any:
     return ZERO if cosine < ZERO else cosine
 
 
-@inner
+@inlined
 def lit_color(lighting: Record, vertex: Record, normal: tuple[Any, Any, Any]) -> Any:
     """The colour of a vertex in eye space. Even a directional light shines from its position toward the vertex."""
     red, green, blue = lighting.base_color[0], lighting.base_color[1], lighting.base_color[2]

@@ -11,10 +11,11 @@ import numpy as np
 from dcinspect.core import gl
 from dcinspect.core.gldc.context import COLOR_MATRIX, MODELVIEW, PROJECTION, STACK_DEPTH, TEXTURE_MATRIX
 from dcinspect.core.gldc.events import Event, note
-from dcinspect.core.jit import Record, array_view, i64, inner
+from dcinspect.core.jit import Record, array_view, i64, inlined, inner
 from dcinspect.core.layout import HALF, ONE, ZERO, as_double, as_float, as_word, f32, truncate
 from dcinspect.core.pvr2.registers import HEIGHT, WIDTH
 from dcinspect.core.sh4 import fsca, fsrra
+from dcinspect.core.simd import F32x4, Vector, lane_of, load
 
 IDENTITY = np.eye(4, dtype=np.float32).ravel()
 _TURNS_PER_DEGREE = f32(182.04444443)
@@ -36,6 +37,18 @@ def transform(m: np.ndarray, x: Any, y: Any, z: Any, w: Any) -> tuple[Any, Any, 
         m[2] * x + m[6] * y + m[10] * z + m[14] * w,
         m[3] * x + m[7] * y + m[11] * z + m[15] * w,
     )
+
+
+@inlined
+def columns_of(m: np.ndarray) -> tuple[Vector, Vector, Vector, Vector]:
+    return load(F32x4, m, 0), load(F32x4, m, 1), load(F32x4, m, 2), load(F32x4, m, 3)
+
+
+@inlined
+def place(record: Record, columns: tuple[Vector, Vector, Vector, Vector], vertex: Record) -> None:
+    """`transform` of a vertex's position into a record, in one vector. For kernels only."""
+    moved = columns[0] * vertex.x + columns[1] * vertex.y + columns[2] * vertex.z + columns[3] * vertex.w
+    record.x, record.y, record.z, record.w = lane_of(moved, 0), lane_of(moved, 1), lane_of(moved, 2), lane_of(moved, 3)
 
 
 @inner

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dcinspect.core import gl
-from dcinspect.core.jit import inner
+from dcinspect.core.jit import inlined, inner
 from dcinspect.core.layout import ONE
 
 
@@ -36,7 +36,7 @@ def leftover_count(mode: int, count: int) -> int:
     return count % 3 if mode == gl.TRIANGLES else count % 4 if mode == gl.QUADS else count % 2 * (mode == gl.LINES)
 
 
-@inner
+@inlined
 def source_of(mode: int, record: int, count: int) -> tuple[int, bool]:
     """Which vertex a record is made from, and whether it ends a strip."""
     quad, corner = record >> 2, record & 3

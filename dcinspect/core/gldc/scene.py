@@ -11,8 +11,8 @@ from dcinspect.core.gldc.context import LAST_VERTEX_FLAG, USER_CLIP_FLAG, VERTEX
 from dcinspect.core.gldc.events import Event, note
 from dcinspect.core.gldc.poly_header import HARDWARE_LISTS
 from dcinspect.core.gldc.state import append_clip_records
-from dcinspect.core.jit import Record, inner, kernel
-from dcinspect.core.layout import ONE, ZERO, as_word, channels, f32, pack_argb, truncate
+from dcinspect.core.jit import Record, inlined, inner, kernel
+from dcinspect.core.layout import ONE, ZERO, as_word, channels, f32, pack_argb, truncate, unsigned
 from dcinspect.core.pvr2 import header
 
 _BLANK_HEADER = 0x80840012
@@ -46,7 +46,7 @@ def _slot(context: Record, origin: Record, clipped: bool) -> Record:
     return context.sent[position]
 
 
-@inner
+@inlined
 def _copy(out: Record, record: Record) -> None:
     out.flag, out.x, out.y, out.z = record.flag, record.x, record.y, record.z
     out.u, out.v, out.argb, out.w = record.u, record.v, record.argb, record.w
@@ -57,7 +57,7 @@ def _inverse(value: Any) -> Any:
     return ONE / np.sqrt(value * value)
 
 
-@inner
+@inlined
 def _divide(vertex: Record) -> None:
     """A w of exactly 1 is taken as an orthographic view, whose depth comes from z."""
     scale = _inverse(vertex.w)
@@ -123,6 +123,26 @@ def _send_header(context: Record, record: Record, origin: Record, queued: bool) 
         clip[0], clip[1], clip[2], clip[3] = as_word(record.u), as_word(record.v), record.argb, as_word(record.w)
 
 
+@inlined
+def _send_whole_strips(context: Record, records: np.ndarray, origins: np.ndarray, first: int) -> int:
+    """Send the well-formed strips from `first` on that the near plane leaves whole, and return where they end."""
+    shift, end, strips = context.logged.sent - first, first, 0
+    for index in range(first, len(records)):
+        record, origin = records[unsigned(index)], origins[unsigned(index)]
+        ends_strip = record.flag == LAST_VERTEX_FLAG
+        if record.flag < VERTEX_FLAG or not record.z >= -record.w or (ends_strip and index < end + 2):
+            break
+        out, sent = context.sent[unsigned(index + shift)], context.sent_origins[unsigned(index + shift)]
+        _copy(out, record)
+        _divide(out)
+        sent.call, sent.submission, sent.clipped = origin.call, origin.submission, False
+        end, strips = index + 1 if ends_strip else end, strips + ends_strip
+    context.logged.sent = end + shift
+    context.counters.clip_triangles_tested += end - first - 2 * strips
+    context.counters.clip_all_visible += end - first - 2 * strips
+    return end
+
+
 @inner
 def _send_list(context: Record, records: np.ndarray, origins: np.ndarray) -> None:
     """A list's very last record is sent only as the second of a strip's last two."""
@@ -131,6 +151,10 @@ def _send_list(context: Record, records: np.ndarray, origins: np.ndarray) -> Non
     counters.scene_vertices_in += count
     index, visible, queued = 0, 0, False
     while index < count - 1:
+        if not queued:
+            index = _send_whole_strips(context, records, origins, index)
+            if index >= count - 1:
+                break
         a, b = records[index], records[index + 1]
         if a.flag < VERTEX_FLAG:
             _send_header(context, a, origins[index], queued)
@@ -184,8 +208,9 @@ def _count_triangles(context: Record) -> None:
 
 
 @kernel
-def send_scene(context: Record) -> int:
-    """Write the scene's stream to `context.sent`, start the next scene's lists, and return the stream's length."""
+def send_scene(contexts: np.ndarray) -> int:
+    """Write the scene's stream to `sent`, start the next scene's lists, and return the stream's length."""
+    context = contexts[0]
     lengths = context.state.list_lengths
     context.logged.sent = 0
     for target in range(3):

@@ -26,7 +26,7 @@ def digest(*parts: object) -> bytes:
     """A key for whatever the parts decide. They are bytes, arrays, or values with a faithful repr."""
     hashed = hashlib.sha256()
     for part in parts:
-        hashed.update(part.tobytes() if isinstance(part, np.ndarray) else repr(part).encode())
+        hashed.update(np.ascontiguousarray(part).data if isinstance(part, np.ndarray) else repr(part).encode())
         hashed.update(b"|")
     return hashed.digest()[:16]
 

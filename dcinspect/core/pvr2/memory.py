@@ -11,15 +11,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from dcinspect.core.jit import Record, i64, inlined, kernel
+from dcinspect.core.layout import read_only
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.header import CONTROL, get
 from dcinspect.core.pvr2.registers import PARAMETER_BYTES, Registers
 from dcinspect.core.pvr2.ta import (
     LISTS,
+    STRIP,
     TILE_ROWS,
     Box,
     Parsed,
     clip_allows,
+    find_strips,
     is_vertex,
     list_row,
     on_grid,
@@ -99,6 +102,14 @@ def measure_parsed(parsed: Parsed, registers: Registers) -> Usage:
     )
 
 
+def measure_each(ta: np.ndarray, stops: list[int], clips: list[Box], columns: int) -> tuple[np.ndarray, np.ndarray]:
+    """Only `parameter_bytes` and `overflow_blocks`, of scenes that lie end to end and have as many tile columns."""
+    records, starts, totals = read_only(ta), np.array([0, *stops]), np.zeros(len(stops), _TOTALS)
+    room = np.empty(np.diff(starts).max(), STRIP), np.empty((len(LISTS), TILE_ROWS, columns), _TILE_LIST)
+    _store_scenes(records, records.view(np.float32), starts, np.array(clips, np.uint8), *room, totals)
+    return totals["bytes"], totals["blocks"]
+
+
 @inlined
 def _vertex_bytes(control: int) -> int:
     if not get(header.TEXTURED, control):
@@ -159,3 +170,21 @@ def _store_strips(ta: np.ndarray, values: np.ndarray, strips: np.ndarray, lists:
                 totals.pieces += 1
                 totals.lost_from = min(totals.lost_from, first_lost)
             left_over -= vertices - 2
+
+
+@kernel
+def _store_scenes(
+    ta: np.ndarray,
+    values: np.ndarray,
+    starts: np.ndarray,
+    clips: np.ndarray,
+    strips: np.ndarray,
+    lists: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    for scene in range(len(totals)):
+        for tile_list in lists.flat:
+            tile_list.entries = tile_list.blocks = tile_list.shared = 0
+        start, stop = starts[scene], starts[scene + 1]
+        count = find_strips(ta[start:stop], clips[scene], strips)
+        _store_strips(ta[start:stop], values[start:stop], strips[:count], lists, totals[scene:])

@@ -61,7 +61,7 @@ def parse(ta: np.ndarray, registers: Registers) -> Parsed:
     records = np.ascontiguousarray(ta, np.uint32).reshape(-1, 8).view()
     records.flags.writeable = False  # so that kernels see one type of array
     strips, clip = np.empty(len(records), STRIP), np.array(registers.user_clip, np.uint8)
-    count = _find_strips(records, clip, strips)
+    count = find_strips(records, clip, strips)
     left, top, right, bottom = clip.tolist()
     found = strips[:count].view(np.uint8).copy().view(STRIP)  # numpy would copy records a field at a time
     return Parsed(records, found, (left, top, right, bottom))
@@ -79,7 +79,7 @@ def list_row(list_type: int) -> int:
 
 
 @kernel
-def _find_strips(ta: np.ndarray, clip: np.ndarray, strips: np.ndarray) -> int:
+def find_strips(ta: np.ndarray, clip: np.ndarray, strips: np.ndarray) -> int:
     count = triangles = strip_length = clip_mode = 0
     current, list_type, polygon, strip_open = -1, NO_LIST, False, False
     for record in range(len(ta)):

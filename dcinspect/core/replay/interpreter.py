@@ -5,7 +5,7 @@ import numpy as np
 from dcinspect.core.gldc import dispatch as gldc
 from dcinspect.core.gldc.events import Event, note
 from dcinspect.core.jit import Record, i64, inner, kernel
-from dcinspect.core.layout import as_int, as_word, f32
+from dcinspect.core.layout import as_int, as_word, f32, unsigned
 from dcinspect.core.rlgl import batcher as batching
 from dcinspect.core.rlgl import dispatch as rlgl
 from dcinspect.core.rlgl import reasons
@@ -23,7 +23,7 @@ def _add_mesh_stats(counters: Record, words: np.ndarray) -> None:
 
 @kernel
 def run_calls(
-    machine: Record,
+    machines: np.ndarray,
     scratch: np.ndarray,
     blobs: np.ndarray,
     ops: np.ndarray,
@@ -36,11 +36,13 @@ def run_calls(
     It stops at the end, or at a call that Python must finish. Calls are credited to `first_call` plus their index;
     with a negative `first_call`, to the call that is current. `scratch` takes the arguments that rlgl makes.
     """
-    context, batcher, (index, word) = machine.context, machine.batcher, start
+    context, batcher, (index, word) = machines[0].context, machines[0].batcher, start
     while index < len(ops):
-        opcode = i64(ops[index])
-        words = args[word : word + WORDS[opcode]]
-        next_word = word + len(words)
+        if batcher.state.inside and batcher.switches.batcher:
+            index, word = rlgl.batch_values(batcher, context, ops, args, (index, word), first_call)
+        opcode = i64(ops[unsigned(index)])
+        next_word = word + WORDS[unsigned(opcode)]
+        words = args[word:next_word]
         if first_call >= 0:
             context.call = first_call + index
         is_direct = opcode < op.rlBegin or opcode == op.rlViewport

@@ -14,8 +14,7 @@ import zstandard
 from dcinspect.core.dcmesh.runtime import MeshRuntime
 from dcinspect.core.gldc.context import CONTEXT, NO_CALL
 from dcinspect.core.gldc.driver import DriverState, reset_gldc
-from dcinspect.core.jit import Record
-from dcinspect.core.layout import Fields, struct
+from dcinspect.core.layout import fields_of, struct
 from dcinspect.core.rlgl.batcher import BATCHER, reset_batcher
 from dcinspect.core.switches import Switches
 
@@ -52,8 +51,8 @@ class Machine:
     """Its buffers are sized for the limits, but only the pages that a frame touches are ever resident."""
 
     def __init__(self) -> None:
-        memory = Fields(np.zeros(1, _MACHINE))
-        self.record: Record = memory.record
+        memory = fields_of(np.zeros(1, _MACHINE))
+        self.one: np.ndarray = memory.one
         self.context, self.batcher = context, batcher = memory.context, memory.batcher
         self.scratch = np.zeros(16, np.uint32)
         self._states = context.state.raw, batcher.state.raw

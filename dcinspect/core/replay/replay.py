@@ -78,7 +78,7 @@ class Replay:
         if start == frame:
             return checkpoint
         with borrowed_machine(self.program.switches) as machine:
-            runner = Runner(self.program, machine, checkpoint)
+            runner = Runner(self.program, machine, checkpoint, unseen=True)
             frames = range(start, frame)
             self._checkpoints.advance(
                 frames, lambda at: runner.run(at, lambda scene: None), runner.checkpoint, progress
@@ -128,7 +128,7 @@ class Replay:
             if frames := range(table.done, stop):
                 start = self.checkpoint(frames.start, progress)
                 with borrowed_machine(self.program.switches) as machine:
-                    runner = Runner(self.program, machine, start)
+                    runner = Runner(self.program, machine, start, unseen=True)
                     try:
                         self._checkpoints.advance(frames, partial(table.count, runner), runner.checkpoint, progress)
                     finally:

@@ -12,8 +12,8 @@ from dcinspect.core.gldc.events import Event, note_at
 from dcinspect.core.gldc.immediate import stage
 from dcinspect.core.gldc.matrix import mix, refresh_products, top, transform
 from dcinspect.core.gldc.poly_header import can_sample, header_words
-from dcinspect.core.jit import Record, i64, inner
-from dcinspect.core.layout import ONE, as_word, struct
+from dcinspect.core.jit import Record, i64, inlined, inner
+from dcinspect.core.layout import ONE, as_word, struct, unsigned
 from dcinspect.core.rlgl import reasons
 
 CAPACITY, MARGIN = 4080, 120
@@ -111,7 +111,7 @@ def resolve_unbind(batcher: Record, context: Record) -> None:
         batch.texture, batch.unbind_pending, batch.bound = 0, False, _UNKNOWN
 
 
-@inner
+@inlined
 def begin_block(batcher: Record, context: Record, mode: int) -> None:
     """A pending unbind takes effect only if the batch is empty, so an untextured block can join a textured batch."""
     batch, wanted = batcher.state, texture_state.wanted_texture(context.state)
@@ -134,17 +134,17 @@ def is_full(batcher: Record) -> bool:
     return batcher.state.held >= CAPACITY + MARGIN
 
 
-@inner
+@inlined
 def add_vertex(batcher: Record, context: Record, x: Any, y: Any, z: Any) -> None:
     """The batch must not be full."""
-    vertex = batcher.vertices[batcher.state.held]
+    vertex = batcher.vertices[unsigned(batcher.state.held)]
     stage(context, vertex, batcher.state, x, y, z)
     if batcher.switches.pretransform:
         vertex.x, vertex.y, vertex.z, vertex.w = transform(top(context, MODELVIEW), x, y, z, ONE)
     batcher.state.held += 1
 
 
-@inner
+@inlined
 def set_texture(batcher: Record, context: Record, texture: int) -> None:
     """rlSetTexture, which makes no GL call of its own."""
     batch = batcher.state

@@ -6,12 +6,12 @@ from dcinspect.core import gl
 from dcinspect.core.gldc import state
 from dcinspect.core.gldc.context import MAX_TEXTURES, MODELVIEW
 from dcinspect.core.gldc.dispatch import color_of
-from dcinspect.core.jit import Record, i64, inner
-from dcinspect.core.layout import BYTE_MAX, ZERO, as_float, as_int, as_word, f32
+from dcinspect.core.jit import Record, i64, inlined, inner
+from dcinspect.core.layout import BYTE_MAX, ZERO, as_float, as_int, as_word, f32, unsigned
 from dcinspect.core.rlgl import batcher as batching
 from dcinspect.core.rlgl import reasons
 from dcinspect.core.trace import op
-from dcinspect.core.trace.table import BY_NAME, CALLS
+from dcinspect.core.trace.table import BY_NAME, CALLS, WORDS
 
 NOTHING = -1
 _SAME_ARGUMENTS = (
@@ -52,7 +52,7 @@ GL_CALLS = _gl_calls()
 """For each rlgl opcode, the GL opcode that it becomes, and the first two arguments where it fixes them."""
 
 
-@inner
+@inlined
 def batch_value(batcher: Record, context: Record, opcode: int, words: np.ndarray) -> bool:
     """rlVertex, rlTexCoord, rlNormal and rlColor. True if the batcher keeps the call from GLdc.
 
@@ -70,6 +70,22 @@ def batch_value(batcher: Record, context: Record, opcode: int, words: np.ndarray
     return batch.inside
 
 
+@inlined
+def batch_values(
+    batcher: Record, context: Record, ops: np.ndarray, args: np.ndarray, start: tuple[int, int], first_call: int
+) -> tuple[int, int]:
+    """Inside a block, `batch_value` for a run of such calls: most of a trace. It leaves the last of `ops` alone."""
+    index, word = start
+    while index < len(ops) - 1 and first_call >= 0 and not batching.is_full(batcher):
+        opcode = i64(ops[unsigned(index)])
+        if not op.rlVertex2f <= opcode <= op.rlColor4ub:
+            break
+        context.call = first_call + index
+        batch_value(batcher, context, opcode, args[word:])
+        index, word = index + 1, word + WORDS[unsigned(opcode)]
+    return index, word
+
+
 @inner
 def _flush_reason(batcher: Record, context: Record, opcode: int) -> int:
     """rlMatrixMode, rlViewport, line width, wire mode and the clear colour do not flush."""
@@ -82,7 +98,7 @@ def _flush_reason(batcher: Record, context: Record, opcode: int) -> int:
     return reasons.STATE if changes_state or op.rlEnableTexture <= opcode <= op.rlDisableTexture else NOTHING
 
 
-@inner
+@inlined
 def _intercept(batcher: Record, context: Record, opcode: int, value: int) -> bool:
     """The batcher's hooks. True if it takes the call, whose first argument is `value`."""
     batch = batcher.state
@@ -110,7 +126,7 @@ def _intercept(batcher: Record, context: Record, opcode: int, value: int) -> boo
     return False
 
 
-@inner
+@inlined
 def execute(batcher: Record, context: Record, opcode: int, words: np.ndarray, out: np.ndarray) -> int:
     """Run an rlgl call. Returns the GL opcode to run next, with its arguments in `out`, or NOTHING."""
     value = i64(words[0]) if len(words) else 0

@@ -9,7 +9,7 @@ import numba
 import numpy as np
 from numba.extending import intrinsic
 
-from dcinspect.core.jit import array_view, i64, inner
+from dcinspect.core.jit import array_view, i64, inlined, inner
 from dcinspect.core.trace.trace import Chunk, Trace
 
 
@@ -59,7 +59,7 @@ def blob_bytes(rows: np.ndarray, number: int, offset: int) -> np.ndarray:
     return numba.carray(_pointer(address), size)
 
 
-@inner
+@inlined
 def read_unsigned(data: np.ndarray, at: int, size: int) -> int:
     """A little-endian number of 1, 2 or 4 bytes. The caller checks the range."""
     first = np.uint64(at)  # Unsigned indices skip numba's wrap-around, so the loads merge into one.

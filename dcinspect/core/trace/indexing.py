@@ -31,6 +31,13 @@ def find_starts(ops: np.ndarray, starts: np.ndarray) -> int:
 
 
 @kernel
+def renumber(stored: np.ndarray, opcodes: np.ndarray, out: np.ndarray) -> None:
+    """`opcodes[stored]`, without numpy's pass to widen the indices. The caller checks them."""
+    for call in range(len(stored)):
+        out[call] = opcodes[stored[call]]
+
+
+@kernel
 def find_pointers(ops: np.ndarray, starts: np.ndarray, positions: np.ndarray) -> None:
     found = 0
     for call in range(len(ops)):

@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 
 from dcinspect.core.errors import InputError
+from dcinspect.core.layout import read_only
 from dcinspect.core.trace.documents import NEWER, texts
+from dcinspect.core.trace.indexing import renumber
 from dcinspect.core.trace.table import BY_NAME, CallSpec, Parameter
 from dcinspect.core.trace.trace import Chunk
 
@@ -37,7 +39,8 @@ class FileTable:
         """From the file's call numbers and argument words to ours."""
         if stored.ops.max(initial=0) >= len(self._opcodes):
             raise InputError("a call is not in the file's table of calls")
-        ours = Chunk(self._opcodes[stored.ops], stored.args, stored.sites)
+        ours = Chunk(np.empty(len(stored.ops), np.uint16), stored.args, stored.sites)
+        renumber(read_only(stored.ops.astype(np.uint16, copy=False)), self._opcodes, ours.ops)
         if not self._moved:
             return ours
         words = self.words[stored.ops]

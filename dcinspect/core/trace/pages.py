@@ -102,6 +102,11 @@ class PageFile:
         """A page's bytes, read-only."""
         return self._expanded.get(page, lambda: self._expand(page))
 
+    def read_once(self, page: Page) -> np.ndarray:
+        """The same for a caller that keeps what it makes of them, so that they are not kept twice."""
+        found = self._expanded.find(page)
+        return self._expand(page) if found is None else found
+
     def _compressed(self, page: Page) -> bytes:
         with self._lock:
             if page.offset + page.stored > self._file.seek(0, os.SEEK_END):

@@ -33,7 +33,7 @@ def store_chunk(pages: PageFile, chunk: Chunk) -> ChunkPage:
 
 
 def load_chunk(pages: PageFile, stored: ChunkPage) -> Chunk:
-    data, ops_start = pages.read(stored.page), 4 * (stored.words + stored.sites)
+    data, ops_start = pages.read_once(stored.page), 4 * (stored.words + stored.sites)
     wide = data[:ops_start].view(np.uint32)
     return Chunk(data[ops_start:].view(np.uint16), wide[: stored.words], wide[stored.words :])
 
