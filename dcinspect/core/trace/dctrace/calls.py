@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from dcinspect.core.errors import InputError
+from dcinspect.core.jit import kernel
+from dcinspect.core.layout import unsigned
 from dcinspect.core.trace.dctrace.layout import SITE_OPCODE, padded
 from dcinspect.core.trace.layouts import FileTable, match_layout
 from dcinspect.core.trace.trace import Chunk
@@ -16,11 +18,33 @@ _MAX_LAYOUT_BYTES = 2000
 _UNKNOWN = -1
 
 
-def _columns(block: bytes) -> tuple[bytes, bytes]:
+def _columns(block: bytes) -> tuple[memoryview, memoryview]:
     """A block's opcodes and argument words. Of one that is cut short, those that are there."""
     count = int.from_bytes(block[:4], "little")
-    words = block[4 + padded(count) :]
-    return block[4 : 4 + count], words[: len(words) // 4 * 4]
+    words = memoryview(block)[4 + padded(count) :]
+    return memoryview(block)[4 : 4 + count], words[: len(words) // 4 * 4]
+
+
+@kernel
+def _take_out_sites(
+    codes: np.ndarray, words: np.ndarray, lengths: np.ndarray, rows: np.ndarray, out: tuple[np.ndarray, ...]
+) -> tuple[int, int, int]:
+    """Fill in a Chunk's columns, up to a code that is unknown or lacks words. Returns the codes, calls and words."""
+    ops, args, sites = out
+    calls = word = kept = site = 0
+    for read in range(len(codes)):
+        length = lengths[codes[read]]
+        if length == _UNKNOWN or word + length > len(words):
+            return read, calls, kept
+        if codes[read] == SITE_OPCODE:
+            site = words[unsigned(word)]
+        else:
+            ops[unsigned(calls)], sites[unsigned(calls)] = rows[codes[read]], site
+            for index in range(length):
+                args[unsigned(kept + index)] = words[unsigned(word + index)]
+            calls, kept = calls + 1, kept + length
+        word += length
+    return len(codes), calls, kept
 
 
 class CallNames:
@@ -47,21 +71,14 @@ class CallNames:
     def decode(self, blocks: Iterable[bytes], cut_short: bool = False) -> Chunk:
         """The calls of some blocks. If the last is `cut_short`, those whose arguments are all there."""
         columns = [_columns(block) for block in blocks]
-        ops = np.frombuffer(b"".join(ops for ops, _ in columns), np.uint8)
+        codes = np.frombuffer(b"".join(codes for codes, _ in columns), np.uint8)
         words = np.frombuffer(b"".join(words for _, words in columns), np.uint32)
-        lengths = self._words.take(ops)
-        if (unknown := lengths == _UNKNOWN).any():
-            refusal = self._refusals.get(int(ops[unknown.argmax()]))
+        out = ops, args, sites = np.empty(len(codes), np.uint16), np.empty_like(words), np.empty(len(codes), np.uint32)
+        read, calls, kept = _take_out_sites(codes, words, self._words, self._rows, out)
+        if (unknown := self._words.take(codes[read:]) == _UNKNOWN).any():
+            refusal = self._refusals.get(int(codes[read + unknown.argmax()]))
             raise InputError(refusal.cause if refusal else "a call has an opcode that the file does not name")
-        ends = np.cumsum(lengths, dtype=np.int64)
-        if cut_short:
-            whole = int(np.searchsorted(ends, len(words), "right"))
-            ops, ends, words = ops[:whole], ends[:whole], words[: ends[whole - 1] if whole else 0]
-        if len(words) != (ends[-1] if len(ends) else 0):
+        if not cut_short and (read < len(codes) or kept + read - calls != len(words)):
             raise InputError("the calls and their arguments differ in length")
-        changes = np.flatnonzero(ops == SITE_OPCODE)
-        site_words = ends[changes] - 1
-        calls_by_site = np.diff(changes, prepend=-1, append=len(ops)) - 1
-        sites = np.repeat(np.concatenate(([0], words[site_words])).astype(np.uint32), calls_by_site)
-        stored = Chunk(self._rows.take(np.delete(ops, changes)), np.delete(words, site_words), sites)
+        stored = Chunk(ops[:calls], args[:kept], sites[:calls])
         return self._table.translate(stored) if len(stored.ops) else stored
