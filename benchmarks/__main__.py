@@ -22,6 +22,7 @@ FIGURES = re.compile(r"(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)", re
 
 
 def rows_of(group: str) -> list[Row]:
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # What a peer prints stays out of the table.
     rows = []
     try:
         rows.extend(import_module(f"benchmarks.{group}").rows())

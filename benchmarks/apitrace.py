@@ -28,7 +28,7 @@ def reading(what: str, style: str) -> Row:
     path = kept(f"{style}.trace", record, sys.executable, Path(__file__).with_name("gl_program.py"), style)
     listing = subprocess.run(["apitrace", "dump", "--verbose", "--color=never", path], capture_output=True).stdout
     rate = sum(line[:1].isdigit() for line in listing.splitlines()) / least(3, dcinspect.open, path)
-    return Row(what, f"{rate / 1e6:.1f} million calls a second", "2 million", rate >= 2e6)
+    return Row(what, f"{rate / 1e6:.2f} million calls a second", "2 million", rate >= 2e6)
 
 
 def rows():

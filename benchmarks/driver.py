@@ -40,6 +40,11 @@ def opened(path: Path | None) -> Iterator[Window]:
         raise errors[0]
 
 
+def has_settled(window: Window) -> bool:
+    """Each pane in view shows the current frame. Work on the whole trace may go on."""
+    return window.worker.only_background and window.panes.settled
+
+
 def run_until(done: Callable[[], bool], tick: Callable[[int], object] = bool) -> float:
     """Run the window, with a `tick` as often as a mouse moves, and return the longest that its thread was blocked."""
     moments = [time.perf_counter()]
@@ -58,7 +63,10 @@ def run_until(done: Callable[[], bool], tick: Callable[[int], object] = bool) ->
 
 def tell_start_up() -> None:
     with opened(None) as window:
-        app.wait_until(lambda: window.model.shown is not None)
-        print(time.time())
-        app.wait_until(lambda: window.idle)
-        print(time.time())
+        for reached in (
+            lambda: window.model.shown is not None,
+            lambda: has_settled(window),
+            lambda: window.idle,
+        ):
+            app.wait_until(reached)
+            print(time.time())

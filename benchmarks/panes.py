@@ -3,7 +3,7 @@
 import gc
 import time
 
-from benchmarks.driver import opened, run_until
+from benchmarks.driver import has_settled, opened, run_until
 from benchmarks.measure import Row, shown
 from benchmarks.workloads import workload
 from dcinspect.ui.panes import PANES
@@ -16,7 +16,7 @@ def step(window) -> tuple[float, float]:
     time.sleep(REST_SECONDS)
     start = time.perf_counter()
     window.model.go_to((window.model.number + 7) % window.model.frame_count)
-    longest = run_until(lambda: window.idle)
+    longest = run_until(lambda: has_settled(window))
     return time.perf_counter() - start, longest
 
 
@@ -30,7 +30,7 @@ def figures(path) -> dict[str, str]:
                 dock.hide()
             window.panes.show("Frame")
             window.panes.show(entry.title)
-            run_until(lambda: window.idle)
+            run_until(lambda: has_settled(window))
             gc.freeze()
             taken, longest = min(step(window) for _ in range(2))
             found[entry.title] = f"{shown(taken)} (blocked {shown(longest)})"
@@ -38,6 +38,6 @@ def figures(path) -> dict[str, str]:
 
 
 def rows():
-    small, large = figures(workload("title")), figures(workload("models", 200))
+    small, large = figures(workload("title")), figures(workload("models"))
     for title in small:
         yield Row(title, f"small {small[title]}; large {large[title]}")
