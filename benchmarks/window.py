@@ -31,6 +31,7 @@ def rows():
         window.model.pick(320, 240)
         yield drag(f"Scrubbing `{name}`, with every pane open as it is at first", window)
         for dock in window.panes.docks.values():
+            dock.hide()
             dock.setFloating(True)
             dock.show()
         yield drag(f"The same, with all {len(window.panes.docks)} docks floating and in view", window)
