@@ -20,6 +20,7 @@ from dcinspect.ui.worker import Lane, Result
 _EVERYTHING = ~Change(0)
 _REST_MS = 120
 """A gap this long ends a stream of changes."""
+_TURN_MS = 25
 
 
 class Pane(QWidget):
@@ -28,6 +29,7 @@ class Pane(QWidget):
     watches = Change.FRAME
     pause_ms = 500
     """The time between refreshes while changes keep coming, so that scrubbing spends its time on the picture."""
+    _turn_taken_at = 0.0
 
     def __init__(self, model: ViewModel) -> None:
         super().__init__()
@@ -153,11 +155,18 @@ class Pane(QWidget):
             return
         now, rest_ms = time.monotonic(), min(_REST_MS, self.pause_ms)
         rested, self._noted_at = 1000 * (now - self._noted_at) >= rest_ms, now
-        overdue = 1000 * (now - self._refreshed_at) >= self.pause_ms
+        overdue = 1000 * (now - self._refreshed_at) >= self.pause_ms and (not self.pause_ms or self._take_turn(now))
         if overdue or (rested and not self._timer.isActive()) or self.model.shown is None:
             self._catch_up()
         else:
             self._timer.start(rest_ms)
+
+    def _take_turn(self, now: float) -> bool:
+        """While changes keep coming, panes refresh one at a time, since all at once would stall the window."""
+        if 1000 * (now - Pane._turn_taken_at) < _TURN_MS:
+            return False
+        Pane._turn_taken_at = now
+        return True
 
     def _catch_up(self) -> None:
         self._timer.stop()
