@@ -7,6 +7,7 @@ Nothing here imports numpy, numba or Qt, and a command's module imports them onl
 from __future__ import annotations
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -107,4 +108,6 @@ def _discard_output() -> None:
 def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    gc.freeze()  # Python's last collection would spend a tenth of a second on numba's objects.
+    sys.exit(code)
