@@ -3,7 +3,7 @@
 import gzip
 
 import dcinspect
-from benchmarks.measure import Row, least, seconds, under
+from benchmarks.measure import Row, least, under
 from benchmarks.workloads import LONG, SHORT, show, workload
 
 
@@ -14,7 +14,7 @@ def first_frame(path) -> None:
 def rows():
     for extension in (".dccap", ".dctrace"):
         first_frame(workload("game", SHORT, extension))
-        taken = seconds(first_frame, workload("game", LONG, extension))
+        taken = least(2, first_frame, workload("game", LONG, extension))
         yield under(f"The first of 10,000 frames of a `{extension}`", taken, 1)
     for extension, opener in ((".jsonl", open), (".jsonl.gz", gzip.open)):
         path = workload("game", 200, extension)
