@@ -4,7 +4,7 @@ import ctypes
 
 import dcinspect
 from benchmarks.measure import Row, Skipped, least, shown
-from benchmarks.workloads import workload
+from benchmarks.workloads import REFERENCE_CASES, reference_case, workload
 from dcinspect.core.analysis.compare_switches import switch_effects
 from dcinspect.core.rlsw.replay import ReferenceReplay
 from tests.rlsw.peers import RealRlsw, load_rlsw
@@ -27,6 +27,12 @@ def real_seconds(capture) -> float:
     return drawing - calling
 
 
+def beside(name: str, capture, ratio: int = 0) -> Row:
+    own, theirs = view_seconds(capture), real_seconds(capture)
+    row = Row(f"The reference view of `{name}`", f"{shown(own)}; rlsw {shown(theirs)}; {theirs / own:.1f}x")
+    return row._replace(target=f"{ratio}x rlsw", met=theirs >= ratio * own) if ratio else row
+
+
 def rows():
     captures = {name: dcinspect.open(workload(name)) for name in ("game", "smoke")}
     plain = view_seconds(captures["smoke"])
@@ -36,5 +42,6 @@ def rows():
     if load_rlsw() is None:
         raise Skipped("needs the real rlsw, from the package raylib-software")
     for name, capture in captures.items():
-        own, theirs = view_seconds(capture), real_seconds(capture)
-        yield Row(f"The reference view of `{name}`", f"{shown(own)}; rlsw {shown(theirs)}; {theirs / own:.1f}x")
+        yield beside(name, capture)
+    for name in REFERENCE_CASES:
+        yield beside(name, dcinspect.open(reference_case(name)), 5)

@@ -1,11 +1,18 @@
 """Numbers as words in messages."""
 
 _LEAST_MS = 0.005
-_PLURALS = {"vertex": "vertices", "flush": "flushes", "pass": "passes", "mesh": "meshes"}
+_PLURALS = {
+    "vertex": "vertices",
+    "piece of advice": "pieces of advice",
+    "pixel differs": "pixels differ",
+    "crash on a console": "crashes on a console",
+}
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun if count == 1 else _PLURALS.get(noun, f'{noun}s')}"
+    """Such as "1 header" and "1,200 flushes"."""
+    regular = noun + ("es" if noun.endswith(("s", "sh", "ch")) else "s")
+    return f"{count:,} {noun if count == 1 else _PLURALS.get(noun, regular)}"
 
 
 def frame_spans(frames: list[int], most: int = 6) -> str:

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QMenu, QWidget
 
 from dcinspect.core.analysis.views import REFERENCE
 from dcinspect.core.pvr2 import header
+from dcinspect.core.words import plural
 from dcinspect.ui import theme
 from dcinspect.ui.edit_targets import edit_words
 from dcinspect.ui.model import Change, ViewModel
-from dcinspect.ui.text import count_of, plain_label
+from dcinspect.ui.text import plain_label
 from dcinspect.ui.widgets.controls import tool_button
 from dcinspect.ui.widgets.image_view import ImageView
 
@@ -109,7 +110,7 @@ class EditBanner(QWidget):
         self.restore.setEnabled(bool(here))
         kinds = list(dict.fromkeys(map(edit_words, here)))
         named = ", ".join(kinds[:_MOST_NAMED]) + ", …" * (len(kinds) > _MOST_NAMED)
-        elsewhere = f"This frame has no edit; other frames have {count_of(len(edits), 'edit')}."
+        elsewhere = f"This frame has no edit; other frames have {plural(len(edits), 'edit')}."
         edited = "Edited, so not the console's picture"
         if self._model.options.view == REFERENCE:
             edited = "Edited, but the reference view ignores edits"

@@ -5,19 +5,20 @@ from __future__ import annotations
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QStatusBar, QToolButton, QWidget
 
+from dcinspect.core.words import plural
 from dcinspect.ui.model import Change, ViewModel
-from dcinspect.ui.text import count_of, plain_label, shorten
+from dcinspect.ui.text import plain_label, shorten
 
 _POLL_MS = 100
 _MOMENT_SECONDS = 0.3
 _SUMMARY = {
-    "calls": ("call", ""),
-    "flushes": ("flush", "flushes"),
-    "submit_vertices_calls": ("submission", ""),
-    "headers_emitted": ("header", ""),
-    "vertices_transformed": ("vertex", "vertices"),
+    "calls": "call",
+    "flushes": "flush",
+    "submit_vertices_calls": "submission",
+    "headers_emitted": "header",
+    "vertices_transformed": "vertex",
 }
-_FAULTS = {"gl_errors": ("GL error", ""), "crashes": ("crash on a console", "crashes on a console")}
+_FAULTS = {"gl_errors": "GL error", "crashes": "crash on a console"}
 
 
 class Status(QStatusBar):
@@ -58,8 +59,8 @@ class Status(QStatusBar):
             self.say("")
             return
         counters = shown.frame.counters
-        nouns = _SUMMARY | {name: words for name, words in _FAULTS.items() if counters[name]}
-        counts = ", ".join(count_of(counters[name], *words) for name, words in nouns.items())
+        nouns = _SUMMARY | {name: noun for name, noun in _FAULTS.items() if counters[name]}
+        counts = ", ".join(plural(counters[name], noun) for name, noun in nouns.items())
         self.say(f"Frame {shown.frame.number}: {counts}")
 
     def _watch(self) -> None:

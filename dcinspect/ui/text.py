@@ -46,10 +46,5 @@ def fixed_font() -> QFont:
     return QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
 
 
-def count_of(count: int, noun: str, plural: str = "") -> str:
-    """Such as "1 header" and "1,200 headers"."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def signed(change: int) -> str:
     return f"{change:+,}".replace("-", "\N{MINUS SIGN}")

@@ -13,9 +13,10 @@ from dcinspect.core.analysis.limits import faulty_frames
 from dcinspect.core.analysis.views import VIEWS
 from dcinspect.core.capture import Capture
 from dcinspect.core.switches import PROFILES
+from dcinspect.core.words import plural
 from dcinspect.ui import theme
 from dcinspect.ui.model import Change, ViewModel
-from dcinspect.ui.text import count_of, plain_label, tooltip
+from dcinspect.ui.text import plain_label, tooltip
 from dcinspect.ui.widgets.controls import Chooser
 from dcinspect.ui.widgets.timeline import Timeline
 
@@ -113,9 +114,9 @@ class Toolbar(QToolBar):
         remarks = {"assumed": _ASSUMED_TIP} if capture.assumed_profile else {}
         if fixes:
             changed = ", ".join(f"{name} {'on' if on else 'off'}" for name, on in fixes.items())
-            remarks[f"{count_of(len(fixes), 'switch', 'switches')} changed"] = changed
+            remarks[f"{plural(len(fixes), 'switch')} changed"] = changed
         if edits := self._model.edits:
-            remarks[count_of(len(edits), "edit")] = "Draws are hidden or edited, so pictures differ from a console's."
+            remarks[plural(len(edits), "edit")] = "Draws are hidden or edited, so pictures differ from a console's."
         self.remark.setText(", ".join(remarks))
         self.remark.setToolTip(tooltip("\n".join(remarks.values())))
         palette = QPalette()

@@ -157,10 +157,10 @@ def test_missing_libraries_are_named_before_qt_can_abort(cli, monkeypatch):
 
 
 def test_the_options_reach_the_window(cli, squares, monkeypatch):
-    from dcinspect.ui import app, document
+    from dcinspect.ui import app
 
     opened = []
-    monkeypatch.setattr(app, "_photograph", lambda source, _: opened.append(document._load(source, lambda *_: None)))
+    monkeypatch.setattr(app, "_photograph", lambda source, _: opened.append(source.load(lambda *_: None)))
     monkeypatch.setattr(app, "QApplication", Mock())
     assert cli(squares, "--frame", "-1", "--profile", "stock", "--free-ram", "2K", "--screenshot", "a.png").code == 0
     assert (opened[0].annotations.frame, opened[0].switches.profile, opened[0].switches.free_ram) == (2, "stock", 2048)

@@ -10,12 +10,13 @@ from dcinspect.core.trace import op
 from dcinspect.core.trace.arguments import enum_name
 from dcinspect.core.trace.callers import callers_of
 from dcinspect.core.trace.table import CALLS, Kind
+from dcinspect.core.words import plural
 from dcinspect.ui import scopes, theme
 from dcinspect.ui.edit_controls import offer_edits
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.shown import Shown
-from dcinspect.ui.text import count_of, plain_label
+from dcinspect.ui.text import plain_label
 from dcinspect.ui.widgets.outline import Outline, Tree
 from dcinspect.ui.widgets.table import Cell, Column, Row
 
@@ -117,7 +118,7 @@ class Listing:
             return Cell("⚠ GL error", tip=f"{error.call.name} raises {error.name}. {error.detail}")
         if len(flushes) == 1:
             flush = frame.flushes[flushes[0]]
-            tip = f"Flushes {count_of(flush.vertex_count, 'vertex', 'vertices')}: {flush.detail}"
+            tip = f"Flushes {plural(flush.vertex_count, 'vertex')}: {flush.detail}"
             return Cell(flush.reason, theme.REASON_COLORS[flush.reason], tip)
         return Cell(f"{len(flushes):,} flushes" if len(flushes) else "")
 
@@ -159,7 +160,7 @@ class CallsPane(Pane):
         self.listing = listing
         self.outline.set_tree(listing.tree)
         total, matches = len(listing.frame.calls), listing.matches
-        self.count.setText(count_of(total, "call") if matches is None else count_of(matches, "match", "matches"))
+        self.count.setText(plural(total, "call") if matches is None else plural(matches, "match"))
         self._follow()
 
     def _follow(self) -> None:

@@ -16,6 +16,7 @@ from dcinspect.core.annotations import Selection
 from dcinspect.core.capture import Capture
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.progress import Progress
+from dcinspect.core.words import plural
 from dcinspect.ui.model import Change, ViewModel, scan_a_while
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.panes.compare_counters import CounterChanges
@@ -23,7 +24,7 @@ from dcinspect.ui.panes.compare_pictures import Pictures
 from dcinspect.ui.panes.compare_side import SideButton
 from dcinspect.ui.shown import Shown
 from dcinspect.ui.sides import SideChoice
-from dcinspect.ui.text import count_of, plain_label, tooltip
+from dcinspect.ui.text import plain_label, tooltip
 from dcinspect.ui.widgets.controls import tool_button
 from dcinspect.ui.widgets.report import Report, ReportView, Span, Text
 from dcinspect.ui.widgets.table import Cell, Column, Row, Table
@@ -113,7 +114,7 @@ class ComparePane(Pane):
         self.pictures.set_comparison(comparison)
         with QSignalBlocker(self.tolerance):
             self.tolerance.setValue(comparison.tolerance)
-        text = f"{count_of(changed, 'pixel differs', 'pixels differ')} ({changed / comparison.differing.size:.2%})"
+        text = f"{plural(changed, 'pixel differs')} ({changed / comparison.differing.size:.2%})"
         self.summary.setText(f" {text if changed else 'No pixel differs'}")
         self.summary.setToolTip("")
         self.counters.set_changes(comparison.counters)

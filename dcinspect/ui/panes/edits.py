@@ -5,11 +5,12 @@ from __future__ import annotations
 from PySide6.QtGui import QKeySequence, Qt
 
 from dcinspect.core.annotations import Edit
+from dcinspect.core.words import plural
 from dcinspect.ui.edit_targets import edit_words, edited_draw
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.shown import Shown
-from dcinspect.ui.text import count_of, plain_label
+from dcinspect.ui.text import plain_label
 from dcinspect.ui.widgets.controls import tool_button
 from dcinspect.ui.widgets.table import Cell, Column, Row, Table
 
@@ -50,7 +51,7 @@ class EditsPane(Pane):
         if not change & Change.CAPTURE or self.model.capture is None:
             return
         edits, trace = sorted(self.model.edits, key=lambda edit: edit.frame), self.model.capture.trace
-        self.summary.setText(f"{count_of(len(edits), 'edit')}. Saving a capture keeps edits." if edits else _HOW)
+        self.summary.setText(f"{plural(len(edits), 'edit')}. Saving a capture keeps edits." if edits else _HOW)
         self.undo.setEnabled(bool(self.model.editor.done))
         self.redo.setEnabled(bool(self.model.editor.undone))
         self.clear.setEnabled(bool(edits))

@@ -11,7 +11,7 @@ from dcinspect.core.analysis.findings.search import ADVICE_FRAMES, Recurring
 from dcinspect.core.annotations import Selection
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.frame.primitive import Primitive
-from dcinspect.core.words import frame_spans, milliseconds
+from dcinspect.core.words import frame_spans, milliseconds, plural
 from dcinspect.ui import theme
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes.base import Pane
@@ -19,7 +19,7 @@ from dcinspect.ui.panes.primitive import call_text
 from dcinspect.ui.scopes import FoundScope
 from dcinspect.ui.shown import Shown
 from dcinspect.ui.survey import Survey
-from dcinspect.ui.text import count_of, plain_label, tooltip
+from dcinspect.ui.text import plain_label, tooltip
 from dcinspect.ui.widgets.controls import Chooser, tool_button
 from dcinspect.ui.widgets.report import Report, ReportView, Span
 from dcinspect.ui.widgets.table import Cell, Column, Row, Table
@@ -35,7 +35,7 @@ _COLUMNS = (
 )
 _FRAMES_COLUMN = 2
 _MOST_CALLS = 4
-_NOUNS = (("error", ""), ("warning", ""), ("piece of advice", "pieces of advice"))
+_NOUNS = ("error", "warning", "piece of advice")
 Found = Finding | Recurring
 
 
@@ -122,7 +122,7 @@ class FindingsPane(Pane):
     def _summarize(self) -> None:
         survey = self.model.survey
         counts = [sum(each.severity == severity for each in self.listed) for severity in SEVERITIES]
-        found = ", ".join(count_of(count, *nouns) for count, nouns in zip(counts, _NOUNS, strict=True) if count)
+        found = ", ".join(plural(count, noun) for count, noun in zip(counts, _NOUNS, strict=True) if count)
         text = _progress(survey) or found or "Nothing found"
         self.summary.setText(f" {text}")
         self.summary.setToolTip(tooltip(text))
@@ -200,7 +200,7 @@ def _about_errors(survey: Survey) -> str:
     if frames:
         text = f"The trace has errors in {frame_spans(frames)}. F8 goes to the next."
     elif reached < survey.frame_count:
-        text = f"No error in the {count_of(reached, 'frame')} searched so far."
+        text = f"No error in the {plural(reached, 'frame')} searched so far."
     return f"{text} The search stopped: {survey.problem}" if survey.problem else text
 
 

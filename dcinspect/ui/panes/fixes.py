@@ -16,10 +16,11 @@ from dcinspect.core.errors import InputError
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.progress import Progress
 from dcinspect.core.switches import SWITCHES, Group, Switch, Switches
+from dcinspect.core.words import plural
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.shown import Shown
-from dcinspect.ui.text import count_of, plain_label, signed, tooltip
+from dcinspect.ui.text import plain_label, signed, tooltip
 from dcinspect.ui.widgets.controls import tool_button
 from dcinspect.ui.worker import Lane
 
@@ -56,7 +57,7 @@ def describe_effect(frame: Frame, flipped: Frame) -> str:
     one, other = frame.passes[-1].image, flipped.passes[-1].image
     differs = one != other
     if pixels := int(np.count_nonzero(differs[..., 0] | differs[..., 1] | differs[..., 2])):
-        return ", ".join((*parts, f"{count_of(pixels, 'pixel')} changed"))
+        return ", ".join((*parts, f"{plural(pixels, 'pixel')} changed"))
     return ", ".join((*parts, "same picture")) if parts else "same draws and picture"
 
 
@@ -206,4 +207,4 @@ def _effect(name: str, frame: Frame, variant: Capture | None, progress: Progress
 
 def _reference_effect(name: str, frame: Frame, progress: Progress) -> tuple[bool, str]:
     effect = switch_effect(frame.capture, frame.number, name, progress)
-    return True, f"Replaces {effect.replaces}. Changes {count_of(effect.changed_pixels, 'pixel')}."
+    return True, f"Replaces {effect.replaces}. Changes {plural(effect.changed_pixels, 'pixel')}."

@@ -11,12 +11,13 @@ from dcinspect.core.frame.log_rows import Submission
 from dcinspect.core.frame.primitive import Primitive
 from dcinspect.core.rlgl.reasons import REASONS
 from dcinspect.core.trace.table import CALLS
+from dcinspect.core.words import plural
 from dcinspect.ui import scopes, theme
 from dcinspect.ui.edit_controls import offer_edits
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.shown import Shown
-from dcinspect.ui.text import count_of, plain_label
+from dcinspect.ui.text import plain_label
 from dcinspect.ui.widgets.bar_chart import Bar, BarChart
 from dcinspect.ui.widgets.controls import Chooser
 from dcinspect.ui.widgets.table import Cell, Column, Row, Table
@@ -71,7 +72,7 @@ class Submissions:
             [shared, first, earlier],
             frame.calls.chunk.ops.take(calls, mode="clip").astype(np.intp),
         )
-        self.summary = f"{len(table):,}, with {count_of(int(table['new_header'].sum()), 'header')}"
+        self.summary = f"{len(table):,}, with {plural(int(table['new_header'].sum()), 'header')}"
         counts = np.bincount(self.causes)
         self.bars = [
             Bar(self.cause_names[cause], int(counts[cause]), theme.NEUTRAL_COLOR, tip=_FILTER_TIP)

@@ -10,13 +10,13 @@ from dcinspect.core.frame.frame import Frame
 from dcinspect.core.frame.primitive import Primitive
 from dcinspect.core.frame.render_pass import RenderPass
 from dcinspect.core.pvr2 import header
+from dcinspect.core.words import plural
 from dcinspect.ui import scopes, theme
 from dcinspect.ui.edit_controls import offer_edits
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.panes.frame import LIST_WORDS
 from dcinspect.ui.shown import Shown, pass_name
-from dcinspect.ui.text import count_of
 from dcinspect.ui.widgets.outline import Outline, Tree, stops_of
 from dcinspect.ui.widgets.table import Cell, Column, Row
 
@@ -98,9 +98,7 @@ class Listing:
             text = f"{number}  {call.helper or submission.mode}{texture}"
             return Cell(text, tip=f"Header {text}\n{submission.header_reason}")
         call, count = self.frame.call(render_pass.strip_calls[number]), render_pass.scene.strips["vertex_count"][number]
-        return Cell(
-            f"Strip {number}, {call.helper or call.name}", tip=f"{count_of(count, 'vertex', 'vertices')}, from {call}"
-        )
+        return Cell(f"Strip {number}, {call.helper or call.name}", tip=f"{plural(count, 'vertex')}, from {call}")
 
     def primitive(self, node: int) -> Primitive | None:
         """The first triangle under a node."""

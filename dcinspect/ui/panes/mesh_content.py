@@ -15,8 +15,8 @@ from dcinspect.core.dcmesh.survey import MeshSurvey, ModelReport, survey
 from dcinspect.core.dcmesh.trial import is_trial
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.frame.primitive import Primitive
+from dcinspect.core.words import plural
 from dcinspect.ui import theme
-from dcinspect.ui.text import count_of
 from dcinspect.ui.widgets.bar_chart import Bar
 from dcinspect.ui.widgets.report import Report, Span, Text
 from dcinspect.ui.widgets.table import Cell, Column, Row
@@ -123,9 +123,7 @@ def find_subject(frame: Frame, wanted: int | None, earlier: Subject | None) -> S
     found = survey(frame)
     if not found.models:
         if found.draws:
-            return (
-                f"{count_of(len(found.draws), 'mesh draw')}, but no model from LoadModel, so none can have a sidecar."
-            )
+            return f"{plural(len(found.draws), 'mesh draw')}, but no model from LoadModel, so none can have a sidecar."
         return (
             "No model is loaded in this frame. Open a .glb, .gltf or .dcmesh file, or a trace that records LoadModel."
         )
@@ -158,7 +156,7 @@ def length_bars(orbit: Orbit) -> list[Bar]:
     lengths = np.concatenate([np.zeros(0, int), *(submesh.strips["count"] for submesh in orbit.sidecar.submeshes)])
     counts = np.bincount(np.searchsorted(list(_LONGEST.values()), lengths), minlength=len(_LONGEST)).tolist()
     return [
-        Bar(name, count, theme.SERIES_COLORS[0], tip=f"{count_of(count, 'strip')} of {name} vertices")
+        Bar(name, count, theme.SERIES_COLORS[0], tip=f"{plural(count, 'strip')} of {name} vertices")
         for name, count in zip(_LONGEST, counts, strict=True)
     ]
 

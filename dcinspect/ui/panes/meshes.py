@@ -25,12 +25,13 @@ from dcinspect.core.dcmesh.trial import as_opened, is_trial, with_sidecar
 from dcinspect.core.opening import read_trace
 from dcinspect.core.progress import Progress
 from dcinspect.core.trace.trace import Trace
+from dcinspect.core.words import plural
 from dcinspect.ui import dialogs, scopes, theme
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes import mesh_content as content
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.shown import Shown
-from dcinspect.ui.text import count_of, plain_label, shorten, tooltip
+from dcinspect.ui.text import plain_label, shorten, tooltip
 from dcinspect.ui.widgets.bar_chart import BarChart
 from dcinspect.ui.widgets.boxes import split
 from dcinspect.ui.widgets.orbit_view import OrbitView
@@ -197,7 +198,7 @@ class MeshesPane(Pane):
             self.orbit_view.set_picture(None, "There are no strips to show." if self.options else "Making strips…")
             return
         source = "The sidecar" if orbit.sidecar is self.subject.study.sidecar else "A fresh sidecar, not in use"
-        caption = f"{source}: {count_of(int(orbit.first_strips[-1]), 'strip')}"
+        caption = f"{source}: {plural(int(orbit.first_strips[-1]), 'strip')}"
         render = partial(orbit.render, self.orbit_view.view, int(theme.colors().canvas[1:], 16), self._lit, self.strip)
         show = partial(self.orbit_view.set_picture, caption=caption)
         self.model.worker.submit(key, lambda progress: render(), show, late=True)

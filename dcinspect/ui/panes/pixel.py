@@ -12,13 +12,14 @@ from dcinspect.core.analysis.views import REFERENCE
 from dcinspect.core.frame.fragment import Fragment
 from dcinspect.core.frame.render_pass import RenderPass
 from dcinspect.core.pvr2.history import Color, Outcome
+from dcinspect.core.words import plural
 from dcinspect.ui import theme
 from dcinspect.ui.edit_controls import offer_edits
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.panes.primitive import call_text
 from dcinspect.ui.shown import Shown, ViewOptions
-from dcinspect.ui.text import count_of, plain_label
+from dcinspect.ui.text import plain_label
 from dcinspect.ui.widgets.report import Report, ReportView, Span, Text
 from dcinspect.ui.widgets.table import Cell, Column, Row, Table
 
@@ -125,7 +126,7 @@ def _name(fragment: Fragment) -> str:
 
 def _summary(history: History, options: ViewOptions) -> str:
     count = sum(fragment.primitive is not None for fragment in history.fragments)
-    text = f"Pixel {history.pixel[0]}, {history.pixel[1]}: {count_of(count, 'fragment')}, in the order drawn"
+    text = f"Pixel {history.pixel[0]}, {history.pixel[1]}: {plural(count, 'fragment')}, in the order drawn"
     if options.view == REFERENCE:
         return f"{text} by the PowerVR2, not by the reference view."
     if options.up_to_selection or options.lists != ViewOptions.lists:

@@ -10,13 +10,14 @@ from dcinspect.core.frame.primitive import Header, Primitive
 from dcinspect.core.pvr2.header import BY_NAME, WORD_NAMES
 from dcinspect.core.trace import op
 from dcinspect.core.trace.call import Call
+from dcinspect.core.words import plural
 from dcinspect.ui import theme
 from dcinspect.ui.edit_controls import field_menu
 from dcinspect.ui.editor import edits_of_selection
 from dcinspect.ui.model import Change, ViewModel
 from dcinspect.ui.panes.base import Pane
 from dcinspect.ui.shown import Shown, pass_name
-from dcinspect.ui.text import count_of, shorten
+from dcinspect.ui.text import shorten
 from dcinspect.ui.widgets.report import Report, ReportView, Span, Text
 
 _MOST_VERTICES = 12
@@ -99,7 +100,7 @@ def _describe(primitive: Primitive, edited: set[str]) -> Report:
 
 def _facts(primitive: Primitive) -> list[tuple[str, Text]]:
     submission, flush, frame = primitive.submission, primitive.flush, primitive.render_pass.frame
-    size = count_of(submission.vertex_count, "vertex", "vertices")
+    size = plural(submission.vertex_count, "vertex")
     flushed: Text = ["Not batched. Submitted by ", *call_text(submission.call, frame)]
     if flush is not None:
         flushed = [*flush_text(flush), ", by ", *call_text(flush.call, frame)]
@@ -126,7 +127,7 @@ def _describe_call(frame: Frame, call: Call) -> Report:
     facts: list[tuple[str, Text]] = [("In", " > ".join(call.groups))] if call.groups else []
     for index in (frame.flushes.table["call"] == call.index).nonzero()[0]:
         flush = frame.flushes[index]
-        facts.append(("Flush", [*flush_text(flush), f", {count_of(flush.vertex_count, 'vertex', 'vertices')}"]))
+        facts.append(("Flush", [*flush_text(flush), f", {plural(flush.vertex_count, 'vertex')}"]))
     for index in (frame.gl_errors.table["call"] == call.index).nonzero()[0][:8]:
         error = frame.gl_errors[index]
         facts.append(("Error", Span(f"{error.name} {error.detail}", warning=True)))
