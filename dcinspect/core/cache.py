@@ -38,6 +38,11 @@ class SizedCache(Generic[Value]):
                 self._size -= self._entries.popitem(last=False)[1][1]
         return value
 
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+            self._size = 0
+
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """The value for `key`. `make` runs outside the lock, so two threads may both make it."""
         found = self.find(key)

@@ -188,7 +188,7 @@ def new_user(qtbot, monkeypatch):
     monkeypatch.setattr(survey, "_REST_MS", 20)
 
     def make():
-        users.append(User(qtbot))
+        users[:] = [*(user for user in users if not user.left), User(qtbot)]
         return users[-1]
 
     yield make

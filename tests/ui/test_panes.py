@@ -1,3 +1,5 @@
+import gc
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -6,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from dcinspect.core import gl
 from dcinspect.core.pvr2.header import TR
+from dcinspect.core.pvr2.scene import Picture
 from dcinspect.ui.panes import PANES, fixes
 
 
@@ -196,6 +199,17 @@ def test_fixes_gives_each_effect_or_why_there_is_none(user):
     assert "SH4\xa0+0.0" in rows["batcher"].effect.text() and "ms (est.)" in rows["batcher"].effect.text()
     assert rows["pt_blend"].effect.text() == "If off: 5,000 pixels changed"
     assert (rows["dcmesh"].box.isEnabled(), rows["dcmesh"].effect.text()) == (False, "The trace loads no model.")
+
+
+def test_fixes_keeps_no_picture_of_the_switches_that_it_tries(user):
+    def pictures():
+        gc.collect()
+        return sum(isinstance(each, Picture) for each in gc.get_objects())
+
+    before = pictures()
+    for _ in range(3):
+        user.press("Right")
+    assert pictures() - before <= 3
 
 
 def test_fixes_sets_the_free_ram(user):

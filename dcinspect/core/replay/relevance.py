@@ -26,7 +26,7 @@ _NEEDS = {
     "mipmaps": ({"rlGenTextureMipmaps"}, "The trace never calls rlGenTextureMipmaps."),
     "reupload_guard": ({"UploadMesh", "dcMeshUploadSafe"}, "The trace uploads no mesh."),
     "mesh_colors": ({"DrawMesh"}, "The trace has no DrawMesh records."),
-    "sh4zam": ({_LIGHTING, "sh4zam"}, "The trace has no lighting, and is no open script that the switch changes."),
+    "sh4zam": ({_LIGHTING, "sh4zam"}, "The trace has no lighting, and its matrices were worked out by the game."),
 }
 _DEPENDS_ON = {
     **dict.fromkeys(("deferred_unbind", "strict_textures", "flush_on_direct_gl", "pretransform"), "batcher"),

@@ -88,6 +88,10 @@ class Replay:
     def frame(self, frame: int, progress: Progress = no_progress) -> FrameLog:
         return self._logs.get(frame, lambda: self._log(frame, progress))
 
+    def forget_frames(self) -> None:
+        """Let the recent frames and their pictures go. Checkpoints stay."""
+        self._logs.clear()
+
     def frame_under(self, frame: int, switches: Switches) -> FrameLog:
         """One frame under other switches, from this replay's checkpoint. They must not move memory."""
         return self._log(frame, no_progress, replace(self.program, switches=switches))

@@ -202,7 +202,9 @@ def _effect(name: str, frame: Frame, variant: Capture | None, progress: Progress
     state = "off" if frame.capture.switches[name] else "on"
     if variant is None:
         return True, f"If {state}: not measured"
-    return True, f"If {state}: {describe_effect(frame, variant.frame(frame.number, progress))}"
+    effect = describe_effect(frame, variant.frame(frame.number, progress))
+    variant.replay.forget_frames()
+    return True, f"If {state}: {effect}"
 
 
 def _reference_effect(name: str, frame: Frame, progress: Progress) -> tuple[bool, str]:

@@ -181,10 +181,12 @@ def model_report(subject: Subject, options: Alternatives | None) -> Report:
     if options.refusal:
         page.paragraph(Span(options.refusal, warning=True))
     if options.costs:
-        titles = ("", "Submissions", "Vertices", "Param. bytes")
+        titles = ("", "Draws", "Vertices", "Param. bytes")
         rows: list[list[Text]] = [[name, *(f"{value:,}" for value in cost)] for name, cost in options.costs.items()]
         page.table([[Span(title, dim=True) for title in titles], *rows], right=(1, 2, 3))
-        page.paragraph(Span("The model alone, filling the screen, on the fork.", dim=True))
+        page.paragraph(
+            Span("The model alone, filling the screen, on the fork. A draw is one GLdc submission.", dim=True)
+        )
     if options.fresh and not studied.from_file:
         page.paragraph(Span("A trace has no alpha modes, so the fresh sidecars' opaque flags are inferred.", dim=True))
     return page
