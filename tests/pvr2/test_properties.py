@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from tests.pvr2 import plain
 from tests.pvr2.scenes import RANDOM_AREA, random_scene
 
 WIDTH, HEIGHT = RANDOM_AREA
+NAN_DEPTH_AMONG_PUNCH_THROUGH = 1476
 
 
 def test_the_tuned_renderer_equals_the_plain_one(fuzz_seeds):
@@ -70,7 +72,7 @@ def test_threads_can_render_at_once():
 
 def test_any_words_are_safe(fuzz_seeds):
     odd = np.array([np.nan, np.inf, -np.inf, 3e38, -3e38, 1e-44, 0, -1, 1e9], np.float32).view(np.uint32)
-    for seed in fuzz_seeds(16):
+    for seed in chain([NAN_DEPTH_AMONG_PUNCH_THROUGH], fuzz_seeds(16)):
         scene, rng = random_scene(seed, strips=6), np.random.default_rng(seed)
         ta, chance = scene.ta.copy(), rng.random(scene.ta.shape)
         ta = np.where(chance < 0.05, rng.integers(1 << 32, size=ta.shape, dtype=np.uint32), ta)

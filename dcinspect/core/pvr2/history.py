@@ -129,7 +129,7 @@ def _why_dropped(scene: Scene, index: int, column: int, row: int) -> Outcome:
 
 
 def _order(hit: _Hit, autosort: bool) -> tuple[float, ...]:
-    depth = float(hit.note["depth"])
+    depth = float(np.nan_to_num(hit.note["depth"]))  # A NaN would leave the others unsorted.
     if hit.list == header.PT:
         return list_row(hit.list), hit.chunk, -depth, -hit.triangle
     return list_row(hit.list), depth if autosort and hit.list == header.TR else 0, hit.triangle
