@@ -1,4 +1,5 @@
 import copy
+import json
 import random
 
 import numpy as np
@@ -27,6 +28,14 @@ def test_meshes_follow_nodes_with_their_world_transforms(load):
     np.testing.assert_allclose(model.meshes[1].vertices, [(0, 2, 0), (0, 4, 0), (-2, 2, 0)], atol=1e-6)
     assert model.meshes[2].vertices[:, 2].tolist() == [7, 7, 7]
     assert "skips" in model.notes[0]
+
+
+def test_integers_may_be_written_with_a_point(load):
+    file = Gltf()
+    file.node(file.primitive())
+    file.add("nodes", children=[0], translation=[1, 0, 0])
+    file.json = json.loads(json.dumps(file.json), parse_int=float)
+    assert load(file).meshes[0].vertices.tolist() == [[1, 0, 0], [2, 0, 0], [1, 1, 0]]
 
 
 def test_normals_go_through_the_inverse_transpose_and_keep_their_new_length(load):

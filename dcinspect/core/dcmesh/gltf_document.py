@@ -6,6 +6,7 @@ pygltflib decodes an object only when it is asked for, since most of a file's ob
 from __future__ import annotations
 
 import base64
+import math
 import struct
 import warnings
 from pathlib import Path
@@ -74,7 +75,9 @@ class Document:
 
     def json(self, kind: str, index: Any) -> dict[str, Any]:
         items = self.listed(kind)
-        if type(index) is not int or not 0 <= index < len(items):
+        if type(index) is not int:
+            raise InputError("an index must be a whole number", place=f"{kind}[{index!r:.40}]")
+        if not 0 <= index < len(items):
             raise InputError(f"the file refers to it, but has {len(items)} {kind}", place=f"{kind}[{index!r:.40}]")
         if not isinstance(items[index], dict):
             raise InputError("it must be an object", place=f"{kind}[{index}]")
@@ -191,4 +194,17 @@ def _parse_json(text: bytes) -> dict[str, Any]:
         raise InputError('not a glTF model: its JSON has no "asset" object')
     if not str(version := root["asset"].get("version", "2.0")).startswith("2"):
         raise InputError(f"it is glTF version {version!s:.20}; raylib and dcinspect read version 2", place="asset")
+    _make_whole_numbers_integers(root)
     return root
+
+
+def _make_whole_numbers_integers(root: dict[str, Any]) -> None:
+    """glTF lets an index or a count be written as 1.0 or 1e3."""
+    waiting: list[Any] = [root]
+    while waiting:
+        parent = waiting.pop()
+        for key, value in parent.items() if isinstance(parent, dict) else enumerate(parent):
+            if isinstance(value, dict | list):
+                waiting.append(value)
+            elif type(value) is float and value.is_integer() and value < 2**32 and math.copysign(1, value) > 0:
+                parent[key] = int(value)
