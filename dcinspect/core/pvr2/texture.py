@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcinspect.core.jit import inlined, inner
+from dcinspect.core.jit import inlined, inner, kernel
 from dcinspect.core.pvr2 import header
 from dcinspect.core.pvr2.header import get
 from dcinspect.core.pvr2.registers import Registers, VideoMemory
@@ -107,10 +107,19 @@ def content_key(layout: Layout, registers: Registers, vram: VideoMemory) -> Hash
     return layout, vram.version(layout.address, layout.size), palette
 
 
+@kernel
+def _look_up(colors: np.ndarray, stored: np.ndarray, texels: np.ndarray) -> None:
+    """As `take`, which would first widen every index to 64 bits. The count of colours is a power of two."""
+    for index in range(len(stored)):
+        texels[index] = colors[stored[index] & len(colors) - 1]
+
+
 def decode_argb(layout: Layout, registers: Registers, vram: VideoMemory) -> list[np.ndarray]:
     """Each level as ARGB uint32 (height, width), the largest first."""
     colors = _palette(layout, registers) if layout.paletted else _colors_of_16_bits(layout.format)
-    texels = colors.take(_stored_texels(layout, np.ascontiguousarray(vram.read(layout.address, layout.size))))
+    stored = _stored_texels(layout, np.ascontiguousarray(vram.read(layout.address, layout.size)))
+    texels = np.empty(len(stored), np.uint32)
+    _look_up(colors, stored.astype(np.uint16, copy=False), texels)
     if not layout.twiddled:
         return [texels.reshape(layout.height, layout.width)]
     if not layout.mipmapped:
@@ -135,7 +144,7 @@ def _stored_texels(layout: Layout, data: np.ndarray) -> np.ndarray:
 
 
 def _palette(layout: Layout, registers: Registers) -> np.ndarray:
-    entries = np.asarray(registers.palette, np.uint32)[layout.first_entry :][: 1 << layout.texel_bits]
+    entries = np.array(registers.palette, np.uint32)[layout.first_entry :][: 1 << layout.texel_bits]
     if registers.palette_format == header.PALETTE_ARGB8888:
         return entries
     return _colors_of_16_bits(registers.palette_format)[entries & 0xFFFF]
