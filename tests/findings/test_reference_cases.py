@@ -71,6 +71,14 @@ def test_pretransform_keeps_the_pictures_with_no_more_flushes(open_case, name):
         assert len(after.flushes) <= len(before.flushes)
 
 
+@pytest.mark.parametrize("name", ["probe-text-stress", "raylib-textures_npatch_drawing"])
+def test_pretransform_cuts_the_flushes_of_matrix_calls(open_case, name):
+    before = open_case(name, fixes=MENDS)[-1]
+    after = before.capture.with_fixes(pretransform=True)[-1]
+    assert len(after.flushes) < len(before.flushes)
+    assert share_close(before, after) > 0.995
+
+
 def test_a_pixels_history_ends_in_its_colour_in_every_case(shared, open_case):
     rng = np.random.default_rng(7)
     for folder in sorted((shared / "reference/cases").iterdir()):
