@@ -13,6 +13,7 @@ from dcinspect.cli.options import PATH, check_output, progress_bar
 from dcinspect.cli.output import printable
 from dcinspect.core.dcmesh.model_files import MODEL_SUFFIXES, SIDECAR_SUFFIX, files_under, model_beside, sidecar_path
 from dcinspect.core.errors import InputError
+from dcinspect.core.words import plural
 
 if TYPE_CHECKING:
     from dcinspect.core.dcmesh.sidecar import Sidecar
@@ -174,9 +175,8 @@ def _each(jobs: Sequence[Job], work: Callable[[Job], None]) -> None:
 
 
 def _totals(sidecar: Sidecar) -> str:
-    submeshes = f"{len(sidecar.submeshes)} submesh{'es' * (len(sidecar.submeshes) != 1)}"
-    strips = f"{sidecar.strip_count:,} strip{'s' * (sidecar.strip_count != 1)}"
-    return f"{submeshes}, {strips}, {sidecar.vertex_count:,} vertices"
+    counts = {"submesh": len(sidecar.submeshes), "strip": sidecar.strip_count, "vertex": sidecar.vertex_count}
+    return ", ".join(plural(count, noun) for noun, count in counts.items())
 
 
 def _say(line: str) -> None:

@@ -142,8 +142,8 @@ def _as_json(comparison: Comparison, pixel: Pixel) -> dict[str, Any]:
         call, fields = draws.call(line), {name: values for name, *values in draws.changes(line)}
         lines.append({"a": a, "b": b, "drawn_by": call.helper or call.name, "fields": fields})
     return {
-        "a": comparison.a.label,
-        "b": comparison.b.label,
+        "a": printable(comparison.a.label),
+        "b": printable(comparison.b.label),
         "tolerance": comparison.tolerance,
         "changed_pixels": comparison.changed_pixels,
         "largest_difference": int(comparison.levels.max()),

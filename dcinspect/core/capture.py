@@ -121,8 +121,12 @@ class Capture(Sequence[Frame]):
     def with_trace(self, longer: Trace) -> Capture:
         """The same capture on a trace that has grown. Checkpoints are kept, unless its last frame was unfinished."""
         if self.trace.info.unfinished:
-            return replace(self, trace=longer, _replays=_new_replays(), _references={})
+            return self.with_other_trace(longer)
         return replace(self, trace=longer)
+
+    def with_other_trace(self, trace: Trace) -> Capture:
+        """The same switches, notes and edits on calls that may differ anywhere."""
+        return replace(self, trace=trace, _replays=_new_replays(), _references={})
 
     def why_inapplicable(self, switch: str) -> str | None:
         """Why flipping a switch cannot change anything here, or None if it may."""

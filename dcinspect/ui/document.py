@@ -137,10 +137,10 @@ class Document(QObject):
                 model.set_empty(f"Compiling the emulator, which only the first launch does. Then {source.name} opens.")
             work = partial(warmup.compile_kernels, with_demo=source.path is None)
             model.worker.submit("compile", work, lambda _: None, lane=Lane.FILE, label=label)
-        given_up = model.written
+        before = model.written
 
         def done(capture: Capture) -> None:
-            if model.written == given_up:
+            if model.written == before:
                 self._take(source, capture)
             else:  # The user went on writing while the file was read.
                 self.settle_notes(lambda: self._take(source, capture))

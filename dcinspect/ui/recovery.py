@@ -1,4 +1,4 @@
-"""Unsaved notes and bookmarks, kept in the user's folder until they are saved or discarded, in case of a crash."""
+"""Unsaved notes, bookmarks and edits, kept in the user's folder until saved or discarded, in case of a crash."""
 
 from __future__ import annotations
 

@@ -140,7 +140,7 @@ class Watcher(QObject):
 
     def _replace_trace(self, trace: Trace) -> None:
         if (old := self._model.capture) is not None:
-            self._model.replace_capture(Capture(trace, old.switches, old.path, old.assumed_profile, old.annotations))
+            self._model.replace_capture(old.with_other_trace(trace))
             self.reloaded.emit("")
 
     def _fail(self, error: Exception) -> None:

@@ -28,7 +28,7 @@ class Lane(Enum):
     PANE = auto()
     BACKGROUND = auto()
     SCAN = auto()
-    """The counters of all frames. This and BACKGROUND give way to FRAME."""
+    """The counters and findings of all frames. This and BACKGROUND give way to FRAME."""
     FILE = auto()
     NOTES = auto()
     """The copy of unsaved notes. Its jobs are finished even when the worker stops."""

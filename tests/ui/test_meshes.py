@@ -81,6 +81,25 @@ def test_dragging_turns_the_model(opened, model_file):
     assert not np.array_equal(view.picture.image, before)
 
 
+def test_s_turns_the_model_and_solos_nothing(opened, model_file):
+    user, pane = opened(model_file)
+    user.model.select(lambda frame: frame.submissions[0].primitive)
+    user.wait()
+    pane.orbit_view.setFocus()
+    user.press("S")
+    assert (pane.orbit_view.view.pitch != View().pitch, user.model.edits) == (True, ())
+
+
+def test_trying_fresh_strips_keeps_the_edits(opened, model_file):
+    user, pane = opened(model_file)
+    user.model.select(lambda frame: frame.submissions[0].primitive)
+    user.wait()
+    user.press("H")
+    edits = user.model.edits
+    user.click(pane.try_fresh)
+    assert len(edits) == 1 and user.model.edits == edits
+
+
 def test_one_click_tries_fresh_strips_and_writes_nothing(opened, model_file):
     user, pane = opened(model_file)
     assert "no sidecar" in pane.report.toPlainText()

@@ -62,7 +62,8 @@ def faults(frame: Frame) -> list[Fault]:
         ("blocks_overflowed", "bin overflow", "The tile bins overflow{}, so a console would draw wrongly or hang."),
     ):
         for render_pass in [each for each in frame.passes if getattr(each.scene.usage, attribute)][:1]:
-            record = min(render_pass.scene.usage.first_lost_record or 0, len(render_pass.ta) - 1)
+            lost_from = render_pass.scene.usage.lost_from  # Tiles that ran out of blocks lose theirs earlier.
+            record = min(lost_from.max() if kind == "vertex overflow" else lost_from.min(), len(render_pass.ta) - 1)
             where = "" if render_pass.target is None else f" in pass {render_pass.index}"
             found.append(Fault(kind, text.format(where), int(render_pass.record_call[record])))
     return found

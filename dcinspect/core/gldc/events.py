@@ -57,7 +57,7 @@ TEXT = {
     Event.NO_PALETTE: "Texture {0} is drawn with a palette that does not exist.",
     Event.TEXTURE_MEMORY_FULL: "{0:,} bytes do not fit in texture memory, with {1:,} free. GLdc exits.",
     Event.ALLOCATIONS_OVERLAP: "GLdc's allocator would hand out {0:#x}, the end of an unaligned texture, again.",
-    Event.WORK_BUFFER_OVERRUN: "The conversion writes {0:,} bytes into a work buffer of {1:,}.",
+    Event.WORK_BUFFER_OVERRUN: "The upload writes {0:,} bytes into a buffer of {1:,}.",
     Event.NO_RAM_FOR_CONVERSION: "The conversion needs {0:,} bytes of RAM with {1:,} free, and writes through NULL.",
     Event.UNALIGNED_UPLOAD: "Mip level {0} is not 32-byte aligned, and GLdc's assertion stops the program.",
     Event.BAD_UPLOAD: "GLdc stops on this upload: its data or destination is NULL, or a size is impossible.",

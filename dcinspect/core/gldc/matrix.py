@@ -18,7 +18,7 @@ from dcinspect.core.sh4 import fsca, fsrra
 from dcinspect.core.simd import F32x4, Vector, lane_of, load
 
 IDENTITY = np.eye(4, dtype=np.float32).ravel()
-_TURNS_PER_DEGREE = f32(182.04444443)
+_STEPS_PER_DEGREE = f32(182.04444443)
 """In 65536ths of a turn, which is how `fsca` takes an angle."""
 _TRANSPOSED = np.array([0, 4, 8, 12, 1, 5, 9, 13, 3, 6, 10, 14, 4, 7, 11, 15])
 """GLdc's transposing calls have 3 and 4 here in place of 2 and 3."""
@@ -146,7 +146,7 @@ def rotation(m: np.ndarray, sine: Any, cosine: Any, x: Any, y: Any, z: Any) -> N
 @inner
 def sine_and_cosine(degrees: Any) -> tuple[Any, Any]:
     """Of the angle cut to 16 bits, as the SH4 takes it."""
-    return fsca(truncate(degrees * _TURNS_PER_DEGREE))
+    return fsca(truncate(degrees * _STEPS_PER_DEGREE))
 
 
 @inner

@@ -49,12 +49,13 @@ class Content:
         return self.rendered_by is not None or self.copied_from is not None
 
     def bytes(self) -> np.ndarray:
-        waiting = [self]
+        waiting, expanded = [self], set()
         while True:
             content = waiting[-1]
             data = _MADE.find(content.key)
             missing = [] if data is not None else [need for need in content.needs if _MADE.find(need.key) is None]
-            if missing and len(waiting) < 1 << 22:
+            if missing and content.key not in expanded:  # Once only, since making one need may evict another.
+                expanded.add(content.key)
                 waiting += missing
                 continue
             if data is None:

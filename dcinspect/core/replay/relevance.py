@@ -15,7 +15,7 @@ from dcinspect.core.trace.trace import Trace
 _MOST_CALLS = 8_000_000
 """A longer trace is not searched, and every switch is taken to matter."""
 _ALPHA_TEST, _LIGHTING = "alpha test", "lighting"
-_BATCHED = ({"rlBegin"}, "The trace draws nothing through rlBegin.")
+_BATCHED = ({"rlBegin", "rlSetTexture"}, "The trace draws nothing through rlBegin.")
 _MODELS = ({"LoadModel"}, "The trace loads no model.")
 _NEEDS = {
     **dict.fromkeys(("batcher", "deferred_unbind", "strict_textures", "flush_on_direct_gl", "pretransform"), _BATCHED),

@@ -20,7 +20,7 @@ from dcinspect.core.pvr2.twiddle import twiddle_order
 from dcinspect.core.rlsw.context import ALL_CHANNELS, ALPHA_CHANNEL, COLOR_CHANNELS
 from dcinspect.core.trace.trace import Trace
 
-INDEX_SOURCES = formats.SOURCE_FORMATS[-5:]
+INDEX_SOURCES = formats.INDEX_SOURCES
 _TWIDDLED_INDICES = (gl.COLOR_INDEX4_TWID_KOS, gl.COLOR_INDEX8_TWID_KOS)
 _TWIDDLED_TYPES = {
     gl.UNSIGNED_SHORT_5_6_5_TWID_KOS: gl.UNSIGNED_SHORT_5_6_5,

@@ -22,8 +22,9 @@ _KEPT_VERSIONS = 4
 
 
 def _cache_file() -> Path:
-    """Named by a hash of the script and the helpers."""
-    sources = [*sorted(DEMO_SCRIPT.parent.glob("*.py")), *sorted(Path(__file__).parent.rglob("*.py"))]
+    """Named by a hash of the script, the helpers and the stripifier."""
+    folders = DEMO_SCRIPT.parent, Path(__file__).parent, Path(__file__).parents[1] / "dcmesh"
+    sources = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
     return cache_folder().parent / "demo" / f"{digest.hexdigest()[:16]}.dccap"
 

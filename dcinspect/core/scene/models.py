@@ -139,7 +139,7 @@ def _upload_material(material: files.Material, name: str) -> Material:
 
 
 def upload_model(loaded: files.Model, name: str, sidecar: bytes | None) -> Model:
-    """LoadModel's calls for a model that is already in memory. Call it from a `helper`."""
+    """LoadModel's calls for a model that is already in memory. Call it within a `helper` or a `Label`."""
     materials = [_upload_material(material, name) for material in loaded.materials]
     meshes = [Mesh(**_arrays(mesh)) for mesh in loaded.meshes]
     model = Model(meshes, materials, [mesh.material for mesh in loaded.meshes])

@@ -85,7 +85,9 @@ def UpdateTextureRec(texture: Texture2D, rec: Numbers, pixels: Any) -> None:
     if isinstance(pixels, images.Image):
         pixels = images.Image(pixels.pixels, texture.format).data
     data = (
-        pixels if isinstance(pixels, bytes) else np.array(pixels).astype("u1" if element == gl.UNSIGNED_BYTE else "<u2")
+        bytes(pixels)
+        if isinstance(pixels, bytes | bytearray)
+        else np.array(pixels).astype("u1" if element == gl.UNSIGNED_BYTE else "<u2")
     )
     emit("glBindTexture", gl.TEXTURE_2D, texture.id)
     emit("glTexSubImage2D", gl.TEXTURE_2D, 0, *map(int, rec), layout, element, data)

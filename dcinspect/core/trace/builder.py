@@ -1,4 +1,4 @@
-"""Builds a Trace, a call or a column at a time. Every reader and scene script goes through here."""
+"""Builds a Trace, a call or a column at a time."""
 
 from __future__ import annotations
 

@@ -82,7 +82,7 @@ glDrawBuffer(enum mode)
 glPolygonMode(enum face, enum mode)
 glPolygonOffset(float factor, float units)
 glColorMask(bool red, bool green, bool blue, bool alpha)
-glPixelStorei(enum pname, int param)
+glPixelStorei(enum pname, int value)
 glStencilFunc(enum func, int ref, uint mask)
 glStencilOp(enum sfail, enum dpfail, enum dppass)
 

@@ -67,10 +67,11 @@ class Pane(QWidget):
         key: Hashable = None,
         lane: Lane = Lane.PANE,
         label: str = "",
+        late: bool = False,
     ) -> None:
         """Have the worker run `work`, which must touch no widget. A newer `ask` with the same key replaces it."""
         self._asked.add((self, key))
-        self.model.worker.submit((self, key), work, done, lane=lane, label=label, failed=self.fail)
+        self.model.worker.submit((self, key), work, done, lane=lane, label=label, late=late, failed=self.fail)
 
     def shown_with(self, frame: Frame) -> Shown | None:
         """What is shown now, if it is still of the frame that the pane's rows were made from."""

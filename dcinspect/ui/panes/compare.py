@@ -91,14 +91,15 @@ class ComparePane(Pane):
         self.pictures.mark(self.model.pixel)
 
     def _compare(self, frame: Frame) -> None:
-        self._asked.add((self, None))
         work = partial(_drawn, self.model.sides, frame, self._tolerance)
-        self.model.worker.submit((self, None), work, self._show, label="Comparing", late=True, failed=self.fail)
+        self.ask(work, self._show, label="Comparing", late=True)
 
     def fail(self, error: Exception) -> None:
         """The side buttons stay in reach, so that another side can be chosen."""
         self.invalidate()
         self.comparison = None
+        self.pictures.set_comparison(None)
+        self.tabs.setEnabled(False)
         for view in self.pictures.views:
             view.set_image(None)
         self.summary.setText(str(error) or "Cancelled.")
@@ -112,6 +113,7 @@ class ComparePane(Pane):
     def _show(self, comparison: Comparison) -> None:
         self.comparison, changed = comparison, comparison.changed_pixels
         self.pictures.set_comparison(comparison)
+        self.tabs.setEnabled(True)
         with QSignalBlocker(self.tolerance):
             self.tolerance.setValue(comparison.tolerance)
         text = f"{plural(changed, 'pixel differs')} ({changed / comparison.differing.size:.2%})"

@@ -54,7 +54,7 @@ class Pictures(QWidget):
         self.wipe.hide()
         self.flip.hide()
 
-    def set_comparison(self, comparison: Comparison) -> None:
+    def set_comparison(self, comparison: Comparison | None) -> None:
         self._comparison = comparison
         self._show()
 

@@ -36,6 +36,7 @@ class TileMap(QWidget):
         row.addWidget(self.key)
         self.key.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 31))
         self.view.hovered.connect(self._hover)
+        self.view.picked.connect(lambda x, y: self._hover((x, y)))
 
     def set_pass(self, render_pass: RenderPass, cost: FrameCost) -> None:
         self._of, self._tile, image = (render_pass, cost), None, render_pass.image

@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
 )
 
 from dcinspect.core.analysis.model_study import Alternatives, alternatives
-from dcinspect.core.capture import Capture
 from dcinspect.core.dcmesh.convert import convert_file
 from dcinspect.core.dcmesh.model_files import MODEL_SUFFIXES, sidecar_path
 from dcinspect.core.dcmesh.orbit import NO_STRIP, Orbit
@@ -240,7 +239,7 @@ class MeshesPane(Pane):
     def _replay(self, old: Trace, new: Trace) -> None:
         """Put one trace in the place of another, unless the window has gone on to a third."""
         if (capture := self.model.capture) and capture.trace is old:
-            self.model.replace_capture(Capture(new, capture.switches, capture.path, capture.assumed_profile))
+            self.model.replace_capture(capture.with_other_trace(new))
 
     def _ask_model_file(self) -> Path | None:
         capture = self.model.capture

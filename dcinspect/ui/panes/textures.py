@@ -65,6 +65,7 @@ class TexturesPane(Pane):
             chooser.activated.connect(self._show_pictures)
         for view in (self.source, self.stored):
             view.hovered.connect(partial(self._read_out, view))
+            view.picked.connect(lambda x, y, view=view: self._read_out(view, (x, y)))
 
     def _arrange(self) -> None:
         self.readout.setFont(fixed_font())

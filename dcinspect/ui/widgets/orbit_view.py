@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QTransform, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -41,6 +41,14 @@ class OrbitView(QWidget):
         self.setToolTip(tooltip(_HELP))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(120, 90)
+
+    def event(self, event: QEvent) -> bool:
+        """S is otherwise the window's Solo."""
+        claimed = isinstance(event, QKeyEvent) and event.key() in _TURNS and not event.modifiers()
+        if claimed and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
 
     def set_picture(self, picture: OrbitPicture | None, caption: str) -> None:
         self.picture, self._caption = picture, caption
