@@ -74,7 +74,7 @@ class Capture(Sequence[Frame]):
 
     def frame(self, number: int, progress: Progress = no_progress) -> Frame:
         """`capture[number]`, with progress while the frames before it are replayed for the first time."""
-        number = self._counted_from_0(number)
+        number = self.counted_from_0(number)
         return Frame(self, number, self.replay.frame(self.trace.prologue + number, progress))
 
     def reference(self, number: int, progress: Progress = no_progress) -> ReferenceFrame:
@@ -82,13 +82,13 @@ class Capture(Sequence[Frame]):
         from dcinspect.core.frame.reference import ReferenceFrame
         from dcinspect.core.rlsw.replay import ReferenceReplay
 
-        number, trace, build = self._counted_from_0(number), self.trace, self.trace.info.sh4zam
+        number, trace, build = self.counted_from_0(number), self.trace, self.trace.info.sh4zam
         replay = self._references.get(build) or self._references.setdefault(build, ReferenceReplay(trace))
         replay.grow(trace)
         options = self.switches.on - self.switches.for_console().on
         return ReferenceFrame(self, number, replay.frame(trace.prologue + number, options, progress))
 
-    def _counted_from_0(self, number: int) -> int:
+    def counted_from_0(self, number: int) -> int:
         if not -len(self) <= operator.index(number) < len(self):
             raise IndexError(f"there is no frame {number}; the frames are 0 to {len(self) - 1}")
         return int(number) % len(self)

@@ -140,9 +140,10 @@ def frame_number(capture: Capture, number: int | None) -> int:
     """The frame that a user named, from 0. A negative number counts from the end, and None is the capture's own."""
     if number is None:
         return capture.annotations.frame
-    if not -len(capture) <= number < len(capture):
-        raise InputError(f"there is no frame {number}; the frames are 0 to {len(capture) - 1}", capture.path)
-    return number % len(capture)
+    try:
+        return capture.counted_from_0(number)
+    except IndexError as error:
+        raise InputError(str(error), capture.path) from None
 
 
 def _capture(

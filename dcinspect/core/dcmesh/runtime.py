@@ -112,6 +112,10 @@ def handle_of(slot: int, submesh: int) -> int:
     return HANDLE_TAG | slot << 8 | submesh % MAX_LINKED_SUBMESHES
 
 
+def _slot_and_submesh(handle: int) -> tuple[int, int]:
+    return divmod(handle & 0xFFFF, MAX_LINKED_SUBMESHES)
+
+
 @dataclass(frozen=True)
 class MeshRuntime:
     switches: Switches
@@ -149,10 +153,11 @@ class MeshRuntime:
         return link is not None and link[1] in link[0].edits and link[0].edits[link[1]].colors_synced
 
     def _link(self, mesh: int) -> tuple[_Entry, int] | None:
-        handle = self.handles.get(mesh)
-        if handle is None or (entry := self._registry[handle >> 8 & 0xFF]) is None:
+        if (handle := self.handles.get(mesh)) is None:
             return None
-        return (entry, handle & 0xFF) if handle & 0xFF < len(entry.submeshes) else None
+        slot, index = _slot_and_submesh(handle)
+        entry = self._registry[slot]
+        return (entry, index) if entry is not None and index < len(entry.submeshes) else None
 
     def _draw(self, trace: Trace, words: np.ndarray, blending: bool) -> Expansion:
         values = words.tolist()
@@ -215,7 +220,7 @@ class MeshRuntime:
         return after
 
     def _with_vertices(self, mesh: int, vertices: np.ndarray, colors_synced: bool) -> MeshRuntime:
-        slot, index = divmod((self.handles.get(mesh) or 0) & 0xFFFF, MAX_LINKED_SUBMESHES)
+        slot, index = _slot_and_submesh(self.handles.get(mesh) or 0)
         entry = self._registry[slot]
         assert entry is not None
         edit = _Edit(vertices.tobytes(), colors_synced or (index in entry.edits and entry.edits[index].colors_synced))

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 
 from dcinspect.core.analysis.fog import PixelFog
 from dcinspect.ui import theme
+from dcinspect.ui.widgets.frame_graph import color_plot
 
 Curve = tuple[np.ndarray, np.ndarray]
 
@@ -30,11 +31,7 @@ class FogCurve(pg.PlotWidget):
         self.mark = self.plot(pen=None, symbol="o", symbolSize=10, symbolBrush=theme.SELECTION_COLOR, symbolPen="k")
 
     def retheme(self) -> None:
-        colors = theme.colors()
-        self.setBackground(colors.base)
-        for side in ("left", "bottom"):
-            self.getAxis(side).setPen(colors.line)
-            self.getAxis(side).setTextPen(colors.dim)
+        color_plot(self)
 
     def set_curves(self, curve: Curve, other: Curve | None, point: PixelFog | None) -> None:
         """`other` is of registers that were written early."""

@@ -16,6 +16,15 @@ from dcinspect.ui.model import Change, ViewModel
 _MOST_DOTS = 60
 
 
+def color_plot(plot: pg.PlotWidget) -> None:
+    """Give its background and axes the theme's colours."""
+    colors = theme.colors()
+    plot.setBackground(colors.base)
+    for side in ("left", "bottom"):
+        plot.getAxis(side).setPen(colors.line)
+        plot.getAxis(side).setTextPen(colors.dim)
+
+
 class Series(NamedTuple):
     values: np.ndarray
     """One for each frame from 0; there may be fewer than frames."""
@@ -75,12 +84,8 @@ class FrameGraph(pg.PlotWidget):
 
     def _follow(self, change: Change) -> None:
         if change & Change.THEME:
-            colors = theme.colors()
-            self.setBackground(colors.base)
-            self.cursor_line.setPen(pg.mkPen(colors.text))
-            for side in ("left", "bottom"):
-                self.getAxis(side).setPen(colors.line)
-                self.getAxis(side).setTextPen(colors.dim)
+            color_plot(self)
+            self.cursor_line.setPen(pg.mkPen(theme.colors().text))
         if self._model.frame_count != self._count:
             self._count = self._model.frame_count
             self.setLimits(xMin=-0.5, xMax=self._count - 0.5, minXRange=1)

@@ -8,6 +8,7 @@ import numpy as np
 
 from dcinspect.core.analysis.findings.evidence import in_pass
 from dcinspect.core.analysis.findings.finding import WARNING, Fault, rule
+from dcinspect.core.analysis.fog import early_writes
 from dcinspect.core.frame.frame import Frame
 from dcinspect.core.gldc.journal import FogStep
 from dcinspect.core.gldc.state import FOG
@@ -17,12 +18,8 @@ from dcinspect.core.gldc.state import FOG
 def fog_while_rendering(frame: Frame) -> Iterator[Fault]:
     """Fog registers are changed at once, after the first scene."""
     is_first = frame.capture.trace.prologue + frame.number == 0
-    for entry in frame.log.fog:
-        if (
-            entry.step is FogStep.WRITTEN
-            and entry.before[:3] != entry.after[:3]
-            and (entry.render_pass or not is_first)
-        ):
+    for entry in early_writes(frame):
+        if entry.render_pass or not is_first:
             queues = frame.call(entry.call).name.startswith("glKosQueue")
             yield Fault(
                 "The fog registers are written while the scene before may still be rendering with them.",
